@@ -1,0 +1,255 @@
+//! The impls that list the type's fields: one call for each.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::schema::{default, schema};
+use super::{Context, bounds, checks};
+use crate::ast::{Field, Variant};
+
+pub fn impls(context: &Context<'_>) -> TokenStream {
+    let input = context.container.input;
+    let (generics, arguments, _) = input.generics.split_for_impl();
+    let ident = &input.ident;
+    let (encode_bounds, decode_bounds) = (bounds::encode(context), bounds::decode(context));
+    let (record, build) = (record(context), build(context));
+    quote! {
+        #[automatically_derived]
+        impl #generics __pack::Encode for #ident #arguments #encode_bounds {
+            type Encoder<__A: __p::Attributes> = __p::Fields<__p::Plain, __A>;
+        }
+
+        #[automatically_derived]
+        impl #generics __pack::Decode for #ident #arguments
+        #encode_bounds for<'__x> Self: __p::Build<__p::Plain>
+        {
+            type Decoder<__A: __p::Attributes> = __p::Fields<__p::Plain, __A>;
+        }
+
+        #[doc(hidden)]
+        #[automatically_derived]
+        impl #generics __p::Record<__p::Plain> for #ident #arguments #encode_bounds { #record }
+
+        #[doc(hidden)]
+        #[automatically_derived]
+        impl #generics __p::Build<__p::Plain> for #ident #arguments #decode_bounds { #build }
+    }
+}
+
+/// Offsets become constants only once the fields are inlined, but a debug build should stay quick.
+fn inline() -> TokenStream {
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+}
+
+fn record(context: &Context<'_>) -> TokenStream {
+    let container = context.container;
+    let (schema, checks, inline) = (schema(context), checks::instantiated(context), inline());
+    let variants = || container.variants.iter().enumerate();
+    let otherwise = union_arm(context);
+    let position = container.is_enum().then(|| {
+        let arms = variants().map(|(position, variant)| {
+            let path = path(variant);
+            quote!(#path { .. } => #position,)
+        });
+        quote!(#inline fn position(__value: &Self) -> __p::usize { match *__value { #(#arms)* #otherwise } })
+    });
+    let (base, value) = (Bindings::new(context, "base"), Bindings::new(context, "value"));
+    let visits = variants().map(|(position, variant)| {
+        let tag = container.is_enum().then(|| quote!(__visitor.variant(#position);));
+        let calls = variant.wire_fields().map(|field| {
+            let (marker, value) = (context.marker(field), value.shared(field));
+            quote!(__visitor.field::<#marker>(#value))
+        });
+        let pattern = value.pattern(variant, None);
+        let calls = in_turn(calls);
+        quote!(#pattern => { #tag #calls })
+    });
+    let with_fields =
+        container.variants.iter().filter(|variant| variant.wire_fields().next().is_some());
+    let pairs = with_fields.map(|variant| {
+        let calls = variant.wire_fields().map(|field| {
+            let (marker, base, value) =
+                (context.marker(field), base.shared(field), value.shared(field));
+            quote!(__visitor.field::<#marker>(#base, #value))
+        });
+        let (base, value) = (base.pattern(variant, None), value.pattern(variant, None));
+        let calls = in_turn(calls);
+        quote!((&#base, &#value) => #calls,)
+    });
+    quote! {
+        const SCHEMA: &'static __p::Schema = {
+            let __schema: &'static __p::Schema = #schema;
+            #checks
+            __schema
+        };
+
+        #position
+
+        #inline
+        fn visit<__V: __p::Visit>(__value: &Self, __visitor: &mut __V) -> __p::Flow {
+            __p::flow(match *__value { #(#visits)* #otherwise })
+        }
+
+        #inline
+        fn visit_pairs<__V: __p::VisitPairs>(__base: &Self, __value: &Self, __visitor: &mut __V) -> __p::Flow {
+            __p::flow(match (__base, __value) { #(#pairs)* _ => true })
+        }
+    }
+}
+
+fn build(context: &Context<'_>) -> TokenStream {
+    let (variants, inline) = (&context.container.variants, inline());
+    let arms = Arms::of(context);
+    let builds = variants.iter().enumerate().map(|(position, variant)| {
+        let value = arms.arm(construct(variant, |field| {
+            let (codec, ty) = (context.codec(field), context.value_type(field));
+            quote!(__reading.field::<#codec, #ty>()?)
+        }));
+        // The position was checked as its tag was read.
+        if position + 1 == variants.len() {
+            quote!(_ => #value,)
+        } else {
+            quote!(#position => #value,)
+        }
+    });
+    let otherwise = union_arm(context);
+    let uninhabited = variants.is_empty().then(|| quote!(_ => return __p::Result::Err(__p::Stop),));
+    let value = Bindings::new(context, "value");
+    let visits = variants.iter().map(|variant| {
+        let calls = variant.wire_fields().map(|field| {
+            let (codec, ty) = (context.codec(field), context.value_type(field));
+            value.edit(field, |value| quote!(__visitor.field::<#codec, #ty>(#value)))
+        });
+        let pattern = value.pattern(variant, Some(quote!(mut)));
+        let calls = in_turn(calls);
+        quote!(#pattern => #calls,)
+    });
+    let copies = variants.iter().map(|variant| {
+        let copy = arms.arm(construct(variant, |field| {
+            let (codec, ty, value) =
+                (context.codec(field), context.value_type(field), value.shared(field));
+            quote!(<#codec as __p::Decoder<#ty>>::duplicate(#value, __depth)?)
+        }));
+        let pattern = value.pattern(variant, None);
+        quote!(#pattern => #copy,)
+    });
+    let build = arms.result(quote!(match __position { #(#builds)* #uninhabited }));
+    let rebuild = arms.result(quote!(match *__value { #(#copies)* #otherwise }));
+    quote! {
+        #inline
+        fn build<__S: __p::Source>(__position: __p::usize, __reading: &mut __p::Reading<'_, __S>) -> __p::Flow<Self> {
+            #build
+        }
+
+        #inline
+        fn visit_mut<__V: __p::VisitMut>(__value: &mut Self, __visitor: &mut __V) -> __p::Flow {
+            __p::flow(match *__value { #(#visits)* #otherwise })
+        }
+
+        #[inline]
+        fn rebuild(__value: &Self, __depth: __p::u32) -> __p::Result<Self, __pack::Cause> {
+            #rebuild
+        }
+    }
+}
+
+/// How the arms of a `match` that makes a value are written.
+#[derive(Clone, Copy)]
+enum Arms {
+    Together,
+    /// Each in a closure. A debug build gives every temporary of every arm its own stack slot, so
+    /// a large enum in a recursive type would overflow the stack before it met the depth limit.
+    Apart,
+}
+
+impl Arms {
+    const MOST_FIELDS_TOGETHER: usize = 12;
+
+    fn of(context: &Context<'_>) -> Self {
+        let container = context.container;
+        let is_large = container.fields().count() > Self::MOST_FIELDS_TOGETHER;
+        if container.is_enum() && is_large { Self::Apart } else { Self::Together }
+    }
+
+    fn arm(self, value: TokenStream) -> TokenStream {
+        let inline = inline();
+        match self {
+            Self::Together => value,
+            Self::Apart => quote!(__p::apart(#inline || __p::Ok(#value))),
+        }
+    }
+
+    fn result(self, matching: TokenStream) -> TokenStream {
+        match self {
+            Self::Together => quote!(__p::Ok(#matching)),
+            Self::Apart => matching,
+        }
+    }
+}
+
+/// Whether each call succeeds. A `?` after each would take the compiler several times as long.
+fn in_turn(calls: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote!(#(#calls.is_ok() &&)* true)
+}
+
+/// A union is already reported, and matching on one must not add a second error.
+fn union_arm(context: &Context<'_>) -> Option<TokenStream> {
+    let is_union = matches!(context.container.input.data, syn::Data::Union(_));
+    is_union.then(|| quote!(_ => ::core::unreachable!(),))
+}
+
+fn path(variant: &Variant<'_>) -> TokenStream {
+    variant.ident.map_or(quote!(Self), |ident| quote!(Self::#ident))
+}
+
+/// Names for the fields of the argument `__{role}`.
+struct Bindings {
+    role: &'static str,
+    /// The fields of a `repr(packed)` struct can't be borrowed, so they are copied.
+    by_copy: bool,
+}
+
+impl Bindings {
+    fn new(context: &Context<'_>, role: &'static str) -> Self {
+        Self { role, by_copy: context.container.is_repr_packed() }
+    }
+
+    fn name(&self, field: &Field<'_>) -> Ident {
+        format_ident!("__{}{}", self.role, field.number)
+    }
+
+    fn pattern(&self, variant: &Variant<'_>, mutability: Option<TokenStream>) -> TokenStream {
+        let (path, by_ref) = (path(variant), (!self.by_copy).then(|| quote!(ref)));
+        let fields = variant.wire_fields().map(|field| {
+            let (member, name) = (&field.member, self.name(field));
+            quote!(#member: #by_ref #mutability #name)
+        });
+        quote!(#path { #(#fields,)* .. })
+    }
+
+    fn shared(&self, field: &Field<'_>) -> TokenStream {
+        let name = self.name(field);
+        if self.by_copy { quote!(&#name) } else { quote!(#name) }
+    }
+
+    fn edit(&self, field: &Field<'_>, call: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
+        let (name, owner, member) =
+            (self.name(field), format_ident!("__{}", self.role), &field.member);
+        if self.by_copy {
+            let call = call(quote!(&mut #name));
+            quote!((#call, #owner.#member = #name).0)
+        } else {
+            call(quote!(#name))
+        }
+    }
+}
+
+fn construct(variant: &Variant<'_>, value: impl Fn(&Field<'_>) -> TokenStream) -> TokenStream {
+    let path = path(variant);
+    let fields = variant.fields.iter().map(|field| {
+        let (member, value) =
+            (&field.member, if field.is_skipped() { default(field) } else { value(field) });
+        quote!(#member: #value)
+    });
+    quote!(#path { #(#fields),* })
+}
