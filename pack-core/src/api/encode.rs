@@ -1,0 +1,218 @@
+//! From values to bytes, and their sizes.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use super::fixed_len;
+use crate::coder::{Auto, Encoder, Flow, Output, Plain, stopped, write_delta};
+use crate::schema::{check, schema_of};
+use crate::{BitWriter, Encode, Error, Limits, Result};
+
+const INLINE_BYTES: usize = 32;
+
+/// Encodes a value into a new `Vec`.
+///
+/// ```
+/// assert_eq!(pack_core::encode(&(true, 3u8))?, [0b111, 0]);
+/// # Ok::<(), pack_core::Error>(())
+/// ```
+///
+/// # Errors
+/// If a field has no code: an integer or length out of range, a NaN under a quantizer, a float out
+/// of range under `strict`, or nesting deeper than 128. The error names the field.
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn encode<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(const { first_capacity(schema_of::<T>().max_bits) });
+    whole(value, BitWriter::growing(&mut bytes))?.finish()?;
+    Ok(bytes)
+}
+
+/// Encodes a value into the start of `buffer`, and returns its length in bytes. It needs no spare
+/// bytes, and leaves the rest of the buffer alone.
+///
+/// ```
+/// const LEN: usize = pack_core::max_bytes::<[u16; 3]>();
+/// let mut packet = [0; LEN];
+/// assert_eq!(pack_core::encode_into(&[1u16, 2, 3], &mut packet)?, 6);
+/// # Ok::<(), pack_core::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`encode`], and [`BufferTooSmall`](crate::Cause::BufferTooSmall) with the length needed.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn encode_into<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<usize> {
+    let Some(len @ ..=INLINE_BYTES) = (const { fixed_len::<T>() }) else {
+        return encode_any(value, buffer);
+    };
+    // With one bounds check and no errors to describe, what is left is short enough to inline.
+    if let Some(exact) = buffer.get_mut(..len) {
+        let mut fault = None;
+        let mut output = output(BitWriter::new(exact), &mut fault).silenced();
+        if Auto::<Plain>::encode(value, &mut output).is_ok() && output.writer.finish().is_ok() {
+            return Ok(len);
+        }
+    }
+    Err(stopped(explain(value, buffer)))
+}
+
+#[inline]
+fn encode_any<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<usize> {
+    whole(value, BitWriter::new(buffer))?.finish()
+}
+
+#[cold]
+#[inline(never)]
+fn explain<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Option<Error> {
+    encode_any(value, buffer).err()
+}
+
+/// Encodes how `value` differs from `base`, into a new `Vec`. The receiver needs that baseline, as
+/// it is or snapped. If nothing has changed, the delta is one byte.
+///
+/// ```
+/// let base = vec![7u32; 1000];
+/// let mut next = base.clone();
+/// next[500] = 8;
+///
+/// let delta = pack_core::encode_delta(&base, &next)?;
+/// assert!(delta.len() < 8);
+/// assert_eq!(pack_core::decode_delta(&base, &delta)?, next);
+/// # Ok::<(), pack_core::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`encode`].
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn encode_delta<T: Encode + ?Sized>(base: &T, value: &T) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(const { first_capacity(schema_of::<T>().max_change_bits) });
+    delta(base, value, BitWriter::growing(&mut bytes))?.finish()?;
+    Ok(bytes)
+}
+
+/// [`encode_delta`] into the start of `buffer`. Returns the length in bytes.
+///
+/// # Errors
+/// As for [`encode_into`].
+#[inline]
+pub fn encode_delta_into<T: Encode + ?Sized>(
+    base: &T,
+    value: &T,
+    buffer: &mut [u8],
+) -> Result<usize> {
+    delta(base, value, BitWriter::new(buffer))?.finish()
+}
+
+/// The bits that a value takes, before its last byte is padded.
+///
+/// ```
+/// assert_eq!(pack_core::bit_len(&Some(7u16))?, 17);
+/// # Ok::<(), pack_core::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`encode`].
+#[inline]
+pub fn bit_len<T: Encode + ?Sized>(value: &T) -> Result<u64> {
+    Ok(whole(value, BitWriter::new(&mut []))?.bit_len())
+}
+
+/// A buffer length that holds any `T`. It fails to compile for a type with no greatest size.
+///
+/// ```
+/// let mut packet = [0; pack_core::max_bytes::<Option<u16>>()];
+/// assert_eq!(pack_core::encode_into(&Some(7u16), &mut packet)?, packet.len());
+/// # Ok::<(), pack_core::Error>(())
+/// ```
+pub const fn max_bytes<T: Encode + ?Sized>() -> usize {
+    const { check::greatest_bytes("max_bytes", schema_of::<T>(), schema_of::<T>().max_bits, 0) }
+}
+
+/// A buffer length that holds any delta of a `T`. It fails to compile for a type with no greatest
+/// size.
+pub const fn max_delta_bytes<T: Encode + ?Sized>() -> usize {
+    const {
+        check::greatest_bytes(
+            "max_delta_bytes",
+            schema_of::<T>(),
+            schema_of::<T>().max_change_bits,
+            1,
+        )
+    }
+}
+
+impl BitWriter<'_> {
+    /// Writes a value at the current bit.
+    ///
+    /// # Errors
+    /// As for [`encode`]; the writer is then as it was before the call.
+    #[inline]
+    pub fn write<T: Encode + ?Sized>(&mut self, value: &T) -> Result<()> {
+        self.write_with::<Auto<Plain>, T>(value)
+    }
+
+    /// Writes how `value` differs from `base`, at the current bit.
+    ///
+    /// # Errors
+    /// As for [`write`](Self::write).
+    #[inline]
+    pub fn write_delta<T: Encode + ?Sized>(&mut self, base: &T, value: &T) -> Result<()> {
+        self.all_or_nothing(|output| write_delta::<Auto<Plain>, T, _>(base, value, output))
+    }
+
+    #[inline]
+    pub(crate) fn write_with<C: Encoder<T>, T: ?Sized>(&mut self, value: &T) -> Result<()> {
+        self.all_or_nothing(|output| C::encode(value, output))
+    }
+
+    #[inline]
+    fn all_or_nothing(&mut self, encode: impl FnOnce(&mut Output<'_, '_>) -> Flow) -> Result<()> {
+        let (mark, mut fault) = (self.mark(), None);
+        let mut output = output(core::mem::replace(self, BitWriter::new(&mut [])), &mut fault);
+        let flow = encode(&mut output);
+        *self = output.writer;
+        flow.map_err(|_| {
+            self.rewind(mark);
+            stopped(fault)
+        })
+    }
+}
+
+#[inline]
+fn output<'a, 'f>(writer: BitWriter<'a>, fault: &'f mut Option<Error>) -> Output<'a, 'f> {
+    Output::new(writer, fault, Limits::DEFAULT_DEPTH)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn whole<'a, T: Encode + ?Sized>(value: &T, writer: BitWriter<'a>) -> Result<BitWriter<'a>> {
+    let mut fault = None;
+    let mut output = output(writer, &mut fault);
+    match Auto::<Plain>::encode(value, &mut output) {
+        Ok(()) => Ok(output.writer),
+        Err(_) => Err(stopped(fault)),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn delta<'a, T: Encode + ?Sized>(
+    base: &T,
+    value: &T,
+    writer: BitWriter<'a>,
+) -> Result<BitWriter<'a>> {
+    let mut fault = None;
+    let mut output = output(writer, &mut fault);
+    match write_delta::<Auto<Plain>, T, _>(base, value, &mut output) {
+        Ok(()) => Ok(output.writer),
+        Err(_) => Err(stopped(fault)),
+    }
+}
+
+/// Room for the whole of a small message, so that it takes one allocation.
+#[cfg(feature = "alloc")]
+const fn first_capacity(max_bits: Option<u64>) -> usize {
+    match max_bits {
+        Some(bits) if bits < 8 * 256 => bits as usize / 8 + 1,
+        _ => 64,
+    }
+}

@@ -1,0 +1,153 @@
+//! Where each of a record's numbers lies, worked out from its schema at compile time.
+
+use core::marker::PhantomData;
+
+use super::lanes::{self, has_lanes};
+use super::stream::Shuffles;
+use crate::codec::{Leaf, Scalar, ScalarCodec};
+use crate::coder::Encoder;
+use crate::schema::{Schema, Shape};
+
+/// A larger record gains little, and its own arrays are batched in its stead.
+pub(super) const MAX_SLOTS: usize = 64;
+pub(super) const MAX_CELLS: usize = 64;
+pub(super) const MAX_WORDS: usize = 32;
+/// Eight decoded records sit on the stack, skipped fields and all.
+const MAX_SIZE: usize = 1024;
+
+/// A number that is quantized in lanes. The bits between slots come from the scalar code.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub scalar: &'static Scalar,
+    /// Its first bit on the wire.
+    pub offset: usize,
+    /// Its first bit in the record's image.
+    pub place: usize,
+}
+
+impl Slot {
+    /// Its bits in memory.
+    #[inline]
+    pub const fn size(&self) -> u32 {
+        self.scalar.primitive.bits().next_multiple_of(8)
+    }
+}
+
+pub(super) struct Layout {
+    pub bits: usize,
+    pub slots: [Slot; MAX_SLOTS],
+    /// Zero if the record can't be batched.
+    pub count: usize,
+    pub cells: usize,
+    pub has_angles: bool,
+    /// The record is one narrow number, of which two fit in a lane.
+    pub pairs: bool,
+    /// The record is one float that can be dequantized with no shift.
+    pub scales: bool,
+}
+
+pub(super) struct Plan<C, T>(PhantomData<(C, T)>);
+
+impl<C: Encoder<T>, T> Plan<C, T> {
+    pub const LAYOUT: &'static Layout = &Layout::of(C::SCHEMA, size_of::<T>());
+    pub const BITS: usize = Self::LAYOUT.bits;
+    pub const SLOTS: usize = Self::LAYOUT.count;
+    pub const SHUFFLES: &'static Shuffles = &Shuffles::new(Self::BITS);
+    pub const PAIR_SHUFFLES: &'static Shuffles = &Shuffles::new(2 * Self::BITS);
+}
+
+/// Whether runs of `T` can be batched.
+pub(crate) const fn suits<C: Encoder<T>, T>() -> bool {
+    Plan::<C, T>::SLOTS > 0
+}
+
+impl Layout {
+    const NONE: Self = {
+        let slot = Slot { offset: 0, place: 0, scalar: &Leaf::UNUSED.scalars()[0] };
+        Self {
+            bits: 0,
+            slots: [slot; MAX_SLOTS],
+            count: 0,
+            cells: 0,
+            has_angles: false,
+            pairs: false,
+            scales: false,
+        }
+    };
+
+    const fn of(schema: &Schema, size: usize) -> Self {
+        let mut layout = Self::NONE;
+        let small = matches!(schema.fixed_bits(), Some(bits) if bits <= 32 * MAX_WORDS as u64);
+        if !(small && size <= MAX_SIZE && layout.add(schema) && layout.place_slots()) {
+            return Self::NONE;
+        }
+        let scalar = layout.slots[0].scalar;
+        if layout.count == 1 && layout.bits == scalar.domain.bits() as usize {
+            layout.pairs = matches!(layout.bits, 4..=14) && lanes::has_unchecked_offsets(scalar);
+            layout.scales = lanes::has_shifted_form(scalar);
+        }
+        layout
+    }
+
+    /// Whether the image fits.
+    const fn place_slots(&mut self) -> bool {
+        let (mut place, mut size) = (0, 64);
+        while size >= 8 {
+            let mut i = 0;
+            while i < self.count {
+                if self.slots[i].size() == size {
+                    self.slots[i].place = place;
+                    place += size as usize;
+                }
+                i += 1;
+            }
+            size /= 2;
+        }
+        self.cells = place.div_ceil(32);
+        self.cells <= MAX_CELLS
+    }
+
+    /// Whether every value of this fixed-size part has the same slots, and they fit.
+    const fn add(&mut self, schema: &Schema) -> bool {
+        let (Some(bits), start) = (schema.fixed_bits(), self.bits) else { return false };
+        let mut i = 0;
+        match schema.shape {
+            Shape::Leaf(leaf) if has_lanes(leaf) => {
+                while i < leaf.arity() && self.count < MAX_SLOTS {
+                    let scalar = &leaf.scalars()[i];
+                    self.slots[self.count] = Slot { scalar, offset: self.bits, place: 0 };
+                    self.has_angles |= matches!(scalar.codec, ScalarCodec::Wrap { .. });
+                    self.count += 1;
+                    self.bits += scalar.domain.bits() as usize;
+                    i += 1;
+                }
+                i == leaf.arity()
+            }
+            Shape::Leaf(_) => {
+                self.bits += bits as usize;
+                true
+            }
+            Shape::Struct(fields) => {
+                while i < fields.len() && self.add(fields[i].schema) {
+                    i += 1;
+                }
+                i == fields.len()
+            }
+            Shape::Array { len, element } if len <= MAX_SLOTS => {
+                while i < len && self.add(element) {
+                    i += 1;
+                }
+                i == len
+            }
+            Shape::Enum { variants, .. } => {
+                let count = self.count;
+                while i < variants.len() && self.add(variants[i].fields) && self.count == count {
+                    i += 1;
+                }
+                self.bits = start + bits as usize;
+                i == variants.len()
+            }
+            _ => false,
+        }
+    }
+}

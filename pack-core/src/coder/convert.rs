@@ -1,0 +1,151 @@
+//! A user's own codec.
+
+use core::marker::PhantomData;
+
+use super::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::schema::Schema;
+use crate::{Cause, Pack, Result};
+
+/// Converts any type, a foreign one too, to and from a [`Pack`] type, for `#[pack(with = …)]`.
+///
+/// The field's other attributes apply to the packed form. `Option<C>` and `Vec<C>` convert an
+/// `Option` and a `Vec` of what `C` converts. Snapping and deltas are exact as long as packing an
+/// unpacked value gives the same packed value again.
+///
+/// ```
+/// use std::net::Ipv4Addr;
+/// use pack_core::{Convert, Pack, Result};
+///
+/// struct Octets;
+///
+/// impl Convert<Ipv4Addr> for Octets {
+///     type Packed = [u8; 4];
+///
+///     fn pack(address: &Ipv4Addr) -> Result<[u8; 4]> {
+///         Ok(address.octets())
+///     }
+///
+///     fn unpack(octets: [u8; 4]) -> Result<Ipv4Addr> {
+///         Ok(octets.into())
+///     }
+/// }
+///
+/// #[derive(Pack)]
+/// #[pack(max_bits = 33)]
+/// struct Redirect(#[pack(with = Option<Octets>)] Option<Ipv4Addr>);
+/// ```
+pub trait Convert<T> {
+    /// What goes on the wire.
+    type Packed: Pack;
+
+    /// Converting is exact, and the packed form is only a view of the value.
+    #[doc(hidden)]
+    const TRANSPARENT: bool = false;
+
+    /// Converts a value for encoding.
+    ///
+    /// # Errors
+    /// Any, such as [`Error::custom`](crate::Error::custom); the field's path is added to it.
+    fn pack(value: &T) -> Result<Self::Packed>;
+
+    /// Converts a decoded value back. It may come from untrusted bytes, so this must not panic.
+    ///
+    /// # Errors
+    /// As for [`pack`](Self::pack).
+    fn unpack(packed: Self::Packed) -> Result<T>;
+}
+
+impl<T, C: Convert<T>> Convert<Option<T>> for Option<C> {
+    type Packed = Option<C::Packed>;
+
+    fn pack(value: &Option<T>) -> Result<Self::Packed> {
+        value.as_ref().map(C::pack).transpose()
+    }
+
+    fn unpack(packed: Self::Packed) -> Result<Option<T>> {
+        packed.map(C::unpack).transpose()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T, C: Convert<T>> Convert<alloc::vec::Vec<T>> for alloc::vec::Vec<C> {
+    type Packed = alloc::vec::Vec<C::Packed>;
+
+    fn pack(values: &alloc::vec::Vec<T>) -> Result<Self::Packed> {
+        values.iter().map(C::pack).collect()
+    }
+
+    fn unpack(packed: Self::Packed) -> Result<alloc::vec::Vec<T>> {
+        packed.into_iter().map(C::unpack).collect()
+    }
+}
+
+/// The codec that converts by `C`, and codes the packed form under the attributes `A`.
+#[derive(Debug)]
+pub struct With<C, A>(PhantomData<(C, A)>);
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn cause<T>(result: Result<T>) -> Result<T, Cause> {
+    result.map_err(|error| error.cause())
+}
+
+impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
+    const SCHEMA: &'static Schema = &{
+        let packed = *<Auto<A> as Encoder<C::Packed>>::SCHEMA;
+        Schema { lossy: packed.lossy || !C::TRANSPARENT, ..packed }
+    };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
+        Auto::<A>::encode(&sink.check(cause(C::pack(value)))?, sink)
+    }
+
+    #[inline]
+    fn same(base: &T, value: &T, depth: u32) -> bool {
+        matches!((C::pack(base), C::pack(value)), (Ok(base), Ok(value)) if Auto::<A>::same(&base, &value, depth))
+    }
+
+    #[inline]
+    fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+        let value = sink.check(cause(C::pack(value)))?;
+        // A baseline that can't be packed can't be copied by the receiver either.
+        let base = sink.check(cause(C::pack(base)))?;
+        Auto::<A>::encode_change(&base, &value, sink)
+    }
+}
+
+impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode<S: Source>(source: &mut S) -> Flow<T> {
+        let packed = Auto::<A>::decode(source)?;
+        source.check(cause(C::unpack(packed)))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        *target = Self::decode(source)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        let mut packed = source.check(cause(C::pack(target)))?;
+        Auto::<A>::apply_change(&mut packed, source)?;
+        *target = source.check(cause(C::unpack(packed)))?;
+        Ok(())
+    }
+
+    #[inline]
+    fn snap(value: &mut T, depth: u32) {
+        let Ok(mut packed) = C::pack(value) else { return };
+        Auto::<A>::snap(&mut packed, depth);
+        if let Ok(snapped) = C::unpack(packed) {
+            *value = snapped;
+        }
+    }
+
+    #[inline]
+    fn duplicate(value: &T, _: u32) -> Result<T, Cause> {
+        cause(C::pack(value).and_then(C::unpack))
+    }
+}

@@ -1,0 +1,225 @@
+//! The traits that pair a type and its field's attributes with the code that packs it.
+
+mod convert;
+mod nested;
+mod probe;
+mod record;
+mod sink;
+mod source;
+
+#[cfg(feature = "alloc")]
+use alloc::boxed::Box;
+use core::marker::PhantomData;
+
+pub use convert::{Convert, With};
+pub use nested::Nested;
+#[cfg(feature = "alloc")]
+pub use probe::clamped;
+pub use probe::{Observer, observe, observe_delta};
+pub use record::{Build, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs};
+pub use record::{apart, member_schema, write_default};
+pub(crate) use sink::stopped;
+pub use sink::{Faults, Flow, Output, Sink, Stop, flow};
+pub use source::{Input, Source};
+
+use crate::Cause;
+use crate::codec::{Primitive, Spec};
+use crate::schema::{Schema, schema_of};
+
+/// A type that can be encoded and decoded. Derive it; for a foreign type, see [`Convert`].
+///
+/// ```
+/// use pack_core::Pack;
+///
+/// #[derive(Pack)]
+/// struct Shot {
+///     #[pack(bits = 10)]
+///     shooter: u16,
+///     #[pack(bits = 10)]
+///     victim: Option<u16>,
+/// }
+///
+/// assert_eq!((Shot::MIN_BITS, Shot::MAX_BITS), (11, Some(21)));
+/// ```
+pub trait Pack: Encode + Decode {
+    /// The fewest bits that a value takes. A recursive field counts as none.
+    const MIN_BITS: u64 = schema_of::<Self>().min_bits;
+    /// The most bits that a value takes, or `None` if there is no bound.
+    const MAX_BITS: Option<u64> = schema_of::<Self>().max_bits;
+}
+
+impl<T: Decode> Pack for T {}
+
+/// The encoding half of [`Pack`], which `str`, slices, references and types that borrow have too.
+/// Only the derive may implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not implement `Pack`",
+    note = "derive `Pack` for it, or give the field `#[pack(with = …)]` or `#[pack(skip)]`"
+)]
+pub trait Encode {
+    // A type of its own, because a constant can't be generic over the attributes.
+    #[doc(hidden)]
+    type Encoder<A: Attributes>: Encoder<Self>;
+
+    /// Set for the types of which a short array is one vector.
+    #[doc(hidden)]
+    const PACK_AXIS: Option<Primitive> = None;
+
+    #[doc(hidden)]
+    fn pack_axis(_: &Self) -> u64 {
+        0
+    }
+}
+
+/// The decoding half of [`Pack`]. Only the derive may implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be decoded",
+    note = "derive `Pack` for it; a type that borrows can only be encoded"
+)]
+pub trait Decode: Encode + Sized {
+    #[doc(hidden)]
+    type Decoder<A: Attributes>: Decoder<Self>;
+
+    #[doc(hidden)]
+    fn unpack_axis(_: u64) -> Option<Self> {
+        None
+    }
+}
+
+/// Carries a field's attributes as a type.
+pub trait Attributes {
+    /// Their values.
+    const SPEC: Spec = Spec::PLAIN;
+}
+
+/// No attributes.
+#[derive(Debug)]
+pub enum Plain {}
+
+impl Attributes for Plain {}
+
+/// Writes a `T`. `depth` is always the number of recursive fields that may still be entered.
+pub trait Encoder<T: ?Sized> {
+    /// The encoding's description.
+    const SCHEMA: &'static Schema;
+    /// The same, but looking through this field if it is recursive.
+    const TARGET: &'static Schema = Self::SCHEMA;
+
+    /// Writes the value whole.
+    fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow;
+
+    /// Whether both can be encoded, and have the same codes.
+    fn same(base: &T, value: &T, depth: u32) -> bool;
+
+    /// Writes a value that is not the [`same`](Self::same) as `base`.
+    fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow;
+}
+
+/// Reads a `T`.
+pub trait Decoder<T> {
+    /// Reads a whole value.
+    fn decode<S: Source>(source: &mut S) -> Flow<T>;
+
+    /// Reads a whole value, reusing the storage and the skipped fields of `target`.
+    fn decode_into<S: Source>(target: &mut T, source: &mut S) -> Flow;
+
+    /// Reads a change to `target`, which is snapped.
+    fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow;
+
+    /// Moves each leaf that can be encoded to the value of its code.
+    fn snap(value: &mut T, depth: u32);
+
+    /// Copies all but the skipped fields, so that no type needs `Clone`.
+    fn duplicate(value: &T, depth: u32) -> Result<T, Cause>;
+
+    /// As [`decode`](Self::decode). An array goes straight to the heap.
+    #[cfg(feature = "alloc")]
+    fn decode_boxed<S: Source>(source: &mut S) -> Flow<Box<T>> {
+        Self::decode(source).map(Box::new)
+    }
+
+    /// As [`duplicate`](Self::duplicate). An array goes straight to the heap.
+    #[cfg(feature = "alloc")]
+    fn duplicate_boxed(value: &T, depth: u32) -> Result<Box<T>, Cause> {
+        Self::duplicate(value, depth).map(Box::new)
+    }
+}
+
+/// Whichever codec a type has under the attributes `A`.
+#[derive(Debug)]
+pub struct Auto<A>(PhantomData<A>);
+
+impl<T: Decode, A: Attributes> Decoder<T> for Auto<A> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode<S: Source>(source: &mut S) -> Flow<T> {
+        T::Decoder::<A>::decode(source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        T::Decoder::<A>::decode_into(target, source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        T::Decoder::<A>::apply_change(target, source)
+    }
+
+    #[inline]
+    fn snap(value: &mut T, depth: u32) {
+        if const { <Self as Encoder<T>>::SCHEMA.lossy } {
+            T::Decoder::<A>::snap(value, depth);
+        }
+    }
+
+    #[inline]
+    fn duplicate(value: &T, depth: u32) -> Result<T, Cause> {
+        T::Decoder::<A>::duplicate(value, depth)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn decode_boxed<S: Source>(source: &mut S) -> Flow<Box<T>> {
+        T::Decoder::<A>::decode_boxed(source)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn duplicate_boxed(value: &T, depth: u32) -> Result<Box<T>, Cause> {
+        T::Decoder::<A>::duplicate_boxed(value, depth)
+    }
+}
+
+impl<T: Encode + ?Sized, A: Attributes> Encoder<T> for Auto<A> {
+    const SCHEMA: &'static Schema = T::Encoder::<A>::SCHEMA;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
+        T::Encoder::<A>::encode(value, sink)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn same(base: &T, value: &T, depth: u32) -> bool {
+        T::Encoder::<A>::same(base, value, depth)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+        T::Encoder::<A>::encode_change(base, value, sink)
+    }
+}
+
+/// Writes one bit that tells whether the value differs from `base`, and then the change.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn write_delta<C: Encoder<T>, T: ?Sized, S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+    let changed = !C::same(base, value, *sink.depth());
+    sink.put(changed.into(), 1);
+    if S::OBSERVES {
+        sink.compared(changed);
+    }
+    if changed { C::encode_change(base, value, sink) } else { Ok(()) }
+}
+
+/// Reads what [`write_delta`] wrote.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn read_delta<C: Decoder<T>, T, S: Source>(target: &mut T, source: &mut S) -> Flow {
+    if source.bits(1)? == 1 { C::apply_change(target, source) } else { Ok(()) }
+}

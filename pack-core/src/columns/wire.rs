@@ -1,0 +1,292 @@
+//! Each column on the wire: exactly as a `Vec` of its field would be, whole or as a change.
+
+use super::column::{Column, Staged};
+use super::field::ColumnField;
+use super::store::Store;
+use super::words::pieces;
+use crate::Cause;
+use crate::bits::varint;
+use crate::codec::Length;
+use crate::coder::{Decoder, Encoder, Flow, Sink, Source};
+use crate::schema::{Schema, Shape};
+
+/// A store's share of the encoding. `parent` is the schema of all the columns.
+#[allow(missing_docs)]
+pub trait Wire: Store {
+    fn encode<S: Sink>(&self, parent: &'static Schema, sink: &mut S) -> Flow;
+    fn same(&self, other: &Self, depth: u32) -> bool;
+    fn encode_delta<S: Sink>(&self, base: &Self, parent: &'static Schema, sink: &mut S) -> Flow;
+    /// Reads a delta if `CHANGE`. The columns may then differ in length.
+    fn decode<S: Source, const CHANGE: bool>(
+        &mut self,
+        parent: &'static Schema,
+        source: &mut S,
+    ) -> Flow;
+    /// The length of the longest column on the wire.
+    fn longest(&self) -> usize;
+    /// Brings each column to `len` rows with its default, where it may be.
+    fn even_out<S: Source>(&mut self, len: usize, parent: &'static Schema, source: &mut S) -> Flow;
+}
+
+/// One column's schema, and its length prefix.
+#[derive(Clone, Copy)]
+struct List {
+    schema: &'static Schema,
+    length: Length,
+}
+
+impl List {
+    #[inline]
+    fn at(parent: &'static Schema, step: usize) -> Self {
+        match parent.child(step) {
+            Some(schema @ &Schema { shape: Shape::Sequence { length, .. }, .. }) => {
+                Self { schema, length }
+            }
+            _ => unreachable!("every column is a sequence"),
+        }
+    }
+}
+
+impl<T, F: ColumnField<Value = T>> Wire for Column<T, F> {
+    fn encode<S: Sink>(&self, parent: &'static Schema, sink: &mut S) -> Flow {
+        let Some(step) = F::STEP else { return Ok(()) };
+        sink.child(parent, step, |sink| self.write(List::at(parent, step), sink))
+    }
+
+    fn same(&self, other: &Self, depth: u32) -> bool {
+        let each = |index| self.same_rows(index, other, index, depth);
+        self.len == other.len
+            && (Self::PACKED && self.words.0 == other.words.0 || (0..self.len).all(each))
+    }
+
+    fn encode_delta<S: Sink>(&self, base: &Self, parent: &'static Schema, sink: &mut S) -> Flow {
+        let Some(step) = F::STEP else { return Ok(()) };
+        sink.child(parent, step, |sink| {
+            let list = List::at(parent, step);
+            sink.check(list.length.check(self.len as u64))?;
+            let changed = !self.same(base, *sink.depth());
+            sink.put(changed.into(), 1);
+            if S::OBSERVES {
+                sink.compared(changed);
+            }
+            if changed { self.write_change(base, list, sink) } else { Ok(()) }
+        })
+    }
+
+    fn decode<S: Source, const CHANGE: bool>(
+        &mut self,
+        parent: &'static Schema,
+        source: &mut S,
+    ) -> Flow {
+        let Some(step) = F::STEP else { return Ok(()) };
+        let list = List::at(parent, step);
+        let flow = if CHANGE { self.read_delta(list, source) } else { self.read(list, source) };
+        flow.map_err(|_| source.within(parent, step))
+    }
+
+    fn longest(&self) -> usize {
+        F::STEP.map_or(0, |_| self.len)
+    }
+
+    fn even_out<S: Source>(&mut self, len: usize, parent: &'static Schema, source: &mut S) -> Flow {
+        self.fill(len, source).map_err(|stop| match F::STEP {
+            Some(step) => source.within(parent, step),
+            None => stop,
+        })
+    }
+}
+
+impl<T, F: ColumnField<Value = T>> Column<T, F> {
+    /// What a row counts against the allocation limit.
+    const ROW_BYTES: usize =
+        if Self::PACKED { Self::WIDTH.div_ceil(8) as usize } else { size_of::<T>() };
+
+    /// Lends a value, copying it only if it is packed.
+    #[inline]
+    fn with<R>(&self, index: usize, run: impl FnOnce(&T) -> R) -> R {
+        if Self::PACKED { run(&self.get(index)) } else { run(&self.values[index]) }
+    }
+
+    #[inline]
+    fn same_rows(&self, index: usize, other: &Self, other_index: usize, depth: u32) -> bool {
+        let same_bits = |(offset, count)| {
+            self.words.read(Self::offset(index) + offset, count)
+                == other.words.read(Self::offset(other_index) + offset, count)
+        };
+        // Two codes may stand for one value, so bits that differ settle nothing.
+        Self::PACKED && pieces(Self::WIDTH).all(same_bits)
+            || self.with(index, |a| other.with(other_index, |b| F::Codec::same(a, b, depth)))
+    }
+
+    fn write<S: Sink>(&self, list: List, sink: &mut S) -> Flow {
+        let written = list.length.write(self.len as u64, sink);
+        sink.check(written)?;
+        if !Self::PACKED || S::OBSERVES {
+            return (0..self.len).try_for_each(|index| self.write_row(index, list, sink));
+        }
+        let bits = Self::offset(self.len);
+        sink.bytes(&self.words.bytes()[..(bits / 8) as usize]);
+        let rest = (bits % 8) as u32;
+        sink.put(self.words.read(bits / 8 * 8, rest), rest);
+        Ok(())
+    }
+
+    #[inline]
+    fn write_row<S: Sink>(&self, index: usize, list: List, sink: &mut S) -> Flow {
+        sink.child(list.schema, index, |sink| self.with(index, |row| F::Codec::encode(row, sink)))
+    }
+
+    fn write_change<S: Sink>(&self, base: &Self, list: List, sink: &mut S) -> Flow {
+        let (old, new, depth) = (base.len, self.len, *sink.depth());
+        let same = |from, to| base.same_rows(from, self, to, depth);
+        let (shared, mut tail) = (old.min(new), 0);
+        sink.put((old != new).into(), 1);
+        if old != new {
+            let head = (0..shared).take_while(|&index| same(index, index)).count();
+            tail = (1..=shared - head).take_while(|back| same(old - back, new - back)).count();
+            let written = list.length.write(new as u64, sink);
+            sink.check(written)?;
+            varint::write(tail as u64, sink);
+        }
+        let mut next = 0;
+        for index in (0..shared - tail).filter(|&index| !same(index, index)) {
+            varint::write((index + 1 - next) as u64, sink);
+            next = index + 1;
+            sink.child(list.schema, index, |sink| {
+                if S::OBSERVES {
+                    sink.compared(true);
+                }
+                base.with(index, |a| self.with(index, |b| F::Codec::encode_change(a, b, sink)))
+            })?;
+        }
+        varint::write(0, sink);
+        (shared - tail..new - tail).try_for_each(|index| self.write_row(index, list, sink))
+    }
+
+    fn read<S: Source>(&mut self, list: List, source: &mut S) -> Flow {
+        let len = source.length(list.length)?;
+        self.truncate(0);
+        self.read_rows(len, list, source)
+    }
+
+    /// Appends `count` rows.
+    fn read_rows<S: Source>(&mut self, count: u64, list: List, source: &mut S) -> Flow {
+        let count = source.admit(count, Self::ROW_BYTES, Self::ELEMENT.min_bits)?;
+        self.reserve(count);
+        let rows = self.len..self.len + count;
+        if !Self::PACKED {
+            for index in rows {
+                let value = F::Codec::decode(source);
+                self.append(Staged::whole(value.map_err(|_| source.within(list.schema, index))?));
+            }
+            return Ok(());
+        }
+        let start = Self::offset(rows.start);
+        for (offset, count) in pieces(Self::offset(count)) {
+            self.words.append(start + offset, source.bits(count)?, count);
+        }
+        self.len = rows.end;
+        // Where every code stands for a value, this loop compiles to nothing.
+        for index in rows {
+            if self.unpack(index, source.fault()).is_err() {
+                return Err(source.within(list.schema, index));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_delta<S: Source>(&mut self, list: List, source: &mut S) -> Flow {
+        if source.bits(1)? == 0 {
+            return Ok(());
+        }
+        let old = self.len;
+        if source.bits(1)? == 0 {
+            source.check(list.length.check(old as u64))?;
+            return self.read_changed_rows(old, list, source);
+        }
+        let new = source.length(list.length)?;
+        let tail = varint::read(source);
+        let shared = new.min(old as u64);
+        let head = match shared.checked_sub(source.check(tail)?) {
+            Some(head) if new != old as u64 => head as usize,
+            _ => return Err(source.fail(Cause::WrongBaseline)),
+        };
+        self.read_changed_rows(head, list, source)?;
+        let tail = self.split_off(old - (shared as usize - head));
+        self.truncate(head);
+        self.read_rows(new - shared, list, source)?;
+        self.append_all(tail);
+        Ok(())
+    }
+
+    /// Reads changes to any of the first `len` rows.
+    fn read_changed_rows<S: Source>(&mut self, len: usize, list: List, source: &mut S) -> Flow {
+        let mut next = 0;
+        loop {
+            let distance = varint::read(source);
+            let Some(gap) = source.check(distance)?.checked_sub(1) else { return Ok(()) };
+            if gap >= (len - next) as u64 {
+                return Err(source.fail(Cause::WrongBaseline));
+            }
+            let index = next + gap as usize;
+            let flow = if Self::PACKED {
+                self.changed(index, source).map(|staged| self.commit(index, staged))
+            } else {
+                F::Codec::apply_change(&mut self.values[index], source)
+            };
+            flow.map_err(|_| source.within(list.schema, index))?;
+            next = index + 1;
+        }
+    }
+
+    /// A skipped column keeps the rows that it has. One on the wire may only be wholly absent, as
+    /// it is from a file that is older than its field.
+    fn fill<S: Source>(&mut self, len: usize, source: &mut S) -> Flow {
+        self.truncate(len);
+        let default = match F::DEFAULT {
+            _ if self.len == len => return Ok(()),
+            Some(default) if self.len == 0 || F::STEP.is_none() => default,
+            _ => return Err(source.fail(Cause::UnevenColumns)),
+        };
+        let missing = source.admit((len - self.len) as u64, Self::ROW_BYTES, 0)?;
+        self.reserve(missing);
+        for _ in 0..missing {
+            self.append(Self::stage(&default(), source.fault())?);
+        }
+        Ok(())
+    }
+}
+
+impl<A: Wire, B: Wire<Row = A::Row>> Wire for (A, B) {
+    fn encode<S: Sink>(&self, parent: &'static Schema, sink: &mut S) -> Flow {
+        self.0.encode(parent, sink)?;
+        self.1.encode(parent, sink)
+    }
+
+    fn same(&self, other: &Self, depth: u32) -> bool {
+        self.0.same(&other.0, depth) && self.1.same(&other.1, depth)
+    }
+
+    fn encode_delta<S: Sink>(&self, base: &Self, parent: &'static Schema, sink: &mut S) -> Flow {
+        self.0.encode_delta(&base.0, parent, sink)?;
+        self.1.encode_delta(&base.1, parent, sink)
+    }
+
+    fn decode<S: Source, const CHANGE: bool>(
+        &mut self,
+        parent: &'static Schema,
+        source: &mut S,
+    ) -> Flow {
+        self.0.decode::<S, CHANGE>(parent, source)?;
+        self.1.decode::<S, CHANGE>(parent, source)
+    }
+
+    fn longest(&self) -> usize {
+        self.0.longest().max(self.1.longest())
+    }
+
+    fn even_out<S: Source>(&mut self, len: usize, parent: &'static Schema, source: &mut S) -> Flow {
+        self.0.even_out(len, parent, source)?;
+        self.1.even_out(len, parent, source)
+    }
+}

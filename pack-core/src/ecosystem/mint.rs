@@ -1,0 +1,12 @@
+//! mint's vectors, points and quaternion.
+
+use super::vector::vector;
+use crate::Pack;
+
+macro_rules! vectors {
+    ($($type:ident $len:literal),*) => {$(
+        vector!([T: Pack + Clone] mint::$type<T> as [T; $len], |it| it.clone().into(), it.into());
+    )*};
+}
+
+vectors!(Vector2 2, Vector3 3, Vector4 4, Point2 2, Point3 3, Quaternion 4);

@@ -1,0 +1,29 @@
+//! Directions, rotations and positions, quantized as a whole and not one coordinate at a time.
+//!
+//! The `#[quant]` codecs need nothing from here. This module has them as plain values
+//! ([`VectorQuantizer`]), and the two quantizers that need data at run time: codebooks and
+//! [`GroundQuantizer`]. `docs/geometry.md` tells which to pick.
+
+mod axis_angle;
+#[cfg(feature = "alloc")]
+mod codebook;
+mod codec;
+mod direction;
+mod face;
+mod ground;
+mod kind;
+mod lattice;
+mod math;
+mod quantizer;
+mod record;
+mod rotation;
+mod smallest_three;
+
+#[cfg(feature = "alloc")]
+pub use codebook::{
+    ByCodebook, Code, Codebook, DirectionCodebook, Progress, RotationCodebook, StaticCodebook,
+};
+pub use ground::{GroundCode, GroundQuantizer, Level, Up};
+pub use quantizer::{Precision, VectorQuantizer};
+#[doc(hidden)]
+pub use {codec::Geometry, kind::GeometryKind};

@@ -1,0 +1,187 @@
+//! A constant description of a type's encoding. It gives sizes, the layout table, the
+//! fingerprint, field paths in errors, and a way to read bits without their Rust type.
+
+mod build;
+pub mod check;
+mod fingerprint;
+mod layout;
+mod tags;
+
+#[cfg(feature = "alloc")]
+pub(crate) use build::OPERATION_BITS;
+pub(crate) use build::length_of;
+#[cfg(feature = "alloc")]
+pub(crate) use fingerprint::Fnv;
+pub use fingerprint::fingerprint;
+pub use layout::layout;
+pub use tags::{Tagging, VariantSpec, assign_tags};
+
+use crate::codec::{InvalidCodec, Leaf, Length};
+use crate::coder::{Auto, Encoder, Plain};
+use crate::{BitWriter, Encode, Result};
+
+pub use crate::coder::{Observer, observe, observe_delta};
+
+/// The schema of a type with no attributes on it.
+pub const fn schema_of<T: Encode + ?Sized>() -> &'static Schema {
+    <Auto<Plain> as Encoder<T>>::SCHEMA
+}
+
+/// A type under a field's attributes.
+#[derive(Clone, Copy, Debug)]
+pub struct Schema {
+    /// What it is made of.
+    pub shape: Shape,
+    /// The fewest bits of a value. A recursive field counts as none.
+    pub min_bits: u64,
+    /// The most bits of a value, if there is a bound.
+    pub max_bits: Option<u64>,
+    /// The most bits of a change, not counting the bit that says that there is one.
+    pub max_change_bits: Option<u64>,
+    /// Some values come back changed.
+    pub lossy: bool,
+    /// It holds a skipped field, at any depth.
+    pub skips: bool,
+    /// The Rust name of a derived type. It tells when a walk has come back to a type that it is
+    /// already inside; the address of a constant can't, since there may be several.
+    pub type_name: Option<fn() -> &'static str>,
+    /// Why the field's attributes don't suit this type.
+    pub(crate) problem: Option<&'static InvalidCodec>,
+    /// The field's `max_len` has found something to bound.
+    pub(crate) has_length: bool,
+    /// The field's codec has found something to code.
+    pub(crate) has_leaf: bool,
+    /// A derived type in it has a mistake of its own, so its sizes mean nothing.
+    pub(crate) broken: bool,
+    /// These are the fields of `None` or `Some`.
+    pub(crate) option_payload: bool,
+}
+
+/// The kinds of type.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Shape {
+    Leaf(&'static Leaf),
+    /// Also tuples, whose fields are named "0", "1", …, and `()`.
+    Struct(&'static [Field]),
+    /// An `optional` one is `Option`: `None`, then `Some` with one field.
+    Enum {
+        variants: &'static [Variant],
+        tagging: Tagging,
+        optional: bool,
+    },
+    /// An array that is not a single leaf.
+    Array {
+        len: usize,
+        element: &'static Schema,
+    },
+    Sequence {
+        length: Length,
+        element: &'static Schema,
+    },
+    /// The length, then that many bytes of UTF-8.
+    String {
+        length: Length,
+    },
+    Set {
+        length: Length,
+        key: &'static Schema,
+    },
+    Map {
+        length: Length,
+        key: &'static Schema,
+        value: &'static Schema,
+    },
+    /// A field that may lead back to its own type. Each one counts as a level of nesting.
+    Recursive(fn() -> &'static Schema),
+}
+
+/// A field that is on the wire.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Field {
+    /// After `rename`.
+    pub name: &'static str,
+    pub schema: &'static Schema,
+    /// Writes the field's `default`, whole.
+    pub default: Option<fn(&mut BitWriter<'_>) -> Result<()>>,
+}
+
+/// One variant of an enum.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Variant {
+    /// After `rename`.
+    pub name: &'static str,
+    /// Written in `tag_bits` bits, at most 56. No variant's tag begins with another's.
+    pub tag: u64,
+    pub tag_bits: u32,
+    /// Always a [`Shape::Struct`].
+    pub fields: &'static Schema,
+}
+
+impl Schema {
+    /// The size of every value, if all have the same.
+    pub const fn fixed_bits(&self) -> Option<u64> {
+        match self.max_bits {
+            Some(max) if max == self.min_bits => Some(max),
+            _ => None,
+        }
+    }
+
+    /// Looks through a recursive field.
+    pub fn resolved(&'static self) -> &'static Self {
+        match self.shape {
+            Shape::Recursive(target) => target().resolved(),
+            _ => self,
+        }
+    }
+
+    /// The field, variant or element at a step of a path. A map's keys are its even steps, and
+    /// its values the odd ones.
+    pub fn child(&self, step: usize) -> Option<&'static Self> {
+        let child = match self.shape {
+            Shape::Struct(fields) => fields.get(step)?.schema,
+            Shape::Enum { variants, .. } => variants.get(step)?.fields,
+            Shape::Array { element, .. } | Shape::Sequence { element, .. } => element,
+            Shape::Map { value, .. } if step % 2 == 1 => value,
+            Shape::Set { key, .. } | Shape::Map { key, .. } => key,
+            Shape::Leaf(_) | Shape::String { .. } | Shape::Recursive(_) => return None,
+        };
+        Some(child.resolved())
+    }
+
+    /// The name of the field or variant at a step of a path.
+    pub fn child_name(&self, step: usize) -> Option<&'static str> {
+        match self.shape {
+            Shape::Struct(fields) => Some(fields.get(step)?.name),
+            Shape::Enum { variants, .. } => Some(variants.get(step)?.name),
+            _ => None,
+        }
+    }
+
+    /// Whether these are the fields of `None` or `Some`, which paths leave out.
+    pub const fn is_option_payload(&self) -> bool {
+        self.option_payload
+    }
+}
+
+/// The derived types that a walk is inside, innermost first.
+struct Ancestors<'a> {
+    name: &'static str,
+    outer: Option<&'a Self>,
+}
+
+impl<'a> Ancestors<'a> {
+    /// The list inside `schema`, if that is a derived type.
+    fn within(outer: Option<&'a Self>, schema: &Schema) -> Option<Self> {
+        Some(Self { name: schema.type_name?(), outer })
+    }
+
+    /// How many other derived types lie between here and `schema`, if the walk is inside it.
+    fn distance(list: Option<&Self>, schema: &Schema) -> Option<u64> {
+        let name = schema.type_name?();
+        let mut all = core::iter::successors(list, |ancestor| ancestor.outer);
+        all.position(|ancestor| ancestor.name == name).map(|distance| distance as u64)
+    }
+}

@@ -1,0 +1,178 @@
+//! Arrays: one vector if they hold up to four primitives, and a run of elements otherwise.
+
+#[cfg(feature = "alloc")]
+use alloc::{boxed::Box, vec::Vec};
+use core::marker::PhantomData;
+
+use super::elements::{Collect, Run};
+use super::leaf::{FromRaw, LeafValue, Single};
+use crate::codec::{MAX_AXES, Primitive, Raw};
+use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::schema::Schema;
+use crate::{Cause, Decode, Encode};
+
+impl<T: Encode, const N: usize> Encode for [T; N] {
+    type Encoder<A: Attributes> = Array<A>;
+}
+
+impl<T: Decode, const N: usize> Decode for [T; N] {
+    type Decoder<A: Attributes> = Array<A>;
+}
+
+const fn is_vector<T: Encode>(len: usize) -> bool {
+    T::PACK_AXIS.is_some() && len >= 1 && len <= MAX_AXES
+}
+
+// Used only if the array `is_vector`, but its constants are evaluated whether it is or not.
+impl<T: Encode, const N: usize> LeafValue for [T; N] {
+    const PRIMITIVE: Primitive = match T::PACK_AXIS {
+        Some(primitive) => primitive,
+        None => Primitive::Bool,
+    };
+    const LEN: Option<usize> = if is_vector::<T>(N) { Some(N) } else { None };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to_raw(&self) -> Raw {
+        let axis = |i: usize| self.get(i).map_or(0, T::pack_axis);
+        [axis(0), axis(1), axis(2), axis(3)]
+    }
+}
+
+impl<T: Decode, const N: usize> FromRaw for [T; N] {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from_raw(raw: Raw) -> Option<Self> {
+        unwrap_all(core::array::from_fn(|i| T::unpack_axis(raw[i % MAX_AXES])))
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn unwrap_all<T, const N: usize>(mut slots: [Option<T>; N]) -> Option<[T; N]> {
+    let full = slots.iter().all(Option::is_some);
+    full.then(|| core::array::from_fn(|i| slots[i].take().expect("every slot was just checked")))
+}
+
+pub struct Array<A>(PhantomData<A>);
+
+impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
+    const SCHEMA: &'static Schema = &if is_vector::<T>(N) {
+        *<Single<A> as Encoder<[T; N]>>::SCHEMA
+    } else {
+        Schema::array(N, <Auto<A> as Encoder<T>>::SCHEMA)
+    };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode<S: Sink>(value: &[T; N], sink: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::encode(value, sink);
+        }
+        run::<T, N, A>().encode::<Auto<A>, T, S>(value, sink)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn same(base: &[T; N], value: &[T; N], depth: u32) -> bool {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::same(base, value, depth);
+        }
+        base.iter().zip(value).all(|(base, value)| Auto::<A>::same(base, value, depth))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_change<S: Sink>(base: &[T; N], value: &[T; N], sink: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::encode_change(base, value, sink);
+        }
+        run::<T, N, A>().encode_changes::<Auto<A>, T, S>(base.iter().zip(value), sink)
+    }
+}
+
+impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode<S: Source>(source: &mut S) -> Flow<[T; N]> {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::decode(source);
+        }
+        if const { T::PACK_AXIS.is_some() } {
+            // Filling in place spares a large array two more copies on the stack.
+            let mut values =
+                core::array::from_fn(|_| T::unpack_axis(1).expect("1 suits every primitive"));
+            Self::decode_into(&mut values, source)?;
+            return Ok(values);
+        }
+        let mut slots = Slots { slots: [const { None }; N], len: 0 };
+        run::<T, N, A>().decode::<Auto<A>, T, S>(N, &mut slots, source)?;
+        unwrap_all(slots.slots).ok_or_else(|| source.fail(Cause::Truncated))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into<S: Source>(target: &mut [T; N], source: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::decode_into(target, source);
+        }
+        run::<T, N, A>().decode_into::<Auto<A>, T, S>(target, source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn apply_change<S: Source>(target: &mut [T; N], source: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::apply_change(target, source);
+        }
+        run::<T, N, A>().apply_changes::<Auto<A>, T, S>(target, source)
+    }
+
+    #[inline]
+    fn snap(value: &mut [T; N], depth: u32) {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::snap(value, depth);
+        }
+        value.iter_mut().for_each(|element| Auto::<A>::snap(element, depth));
+    }
+
+    #[inline]
+    fn duplicate(value: &[T; N], depth: u32) -> Result<[T; N], Cause> {
+        if const { T::PACK_AXIS.is_some() } {
+            let copy = |i| {
+                T::unpack_axis(T::pack_axis(&value[i])).expect("a primitive has its own raw word")
+            };
+            return Ok(core::array::from_fn(copy));
+        }
+        let mut slots = [const { None }; N];
+        for (slot, element) in slots.iter_mut().zip(value) {
+            *slot = Some(Auto::<A>::duplicate(element, depth)?);
+        }
+        unwrap_all(slots).ok_or(Cause::InvalidCode)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn decode_boxed<S: Source>(source: &mut S) -> Flow<Box<[T; N]>> {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::decode_boxed(source);
+        }
+        let mut values = Vec::with_capacity(N);
+        run::<T, N, A>().decode::<Auto<A>, T, S>(N, &mut values, source)?;
+        values.try_into().map_err(|_| source.fail(Cause::Truncated))
+    }
+
+    #[cfg(feature = "alloc")]
+    fn duplicate_boxed(value: &[T; N], depth: u32) -> Result<Box<[T; N]>, Cause> {
+        let values = super::sequence::copy::<[T], Vec<T>, A>(value, depth)?;
+        values.try_into().map_err(|_| Cause::InvalidCode)
+    }
+}
+
+#[inline]
+const fn run<T: Encode, const N: usize, A: Attributes>() -> Run {
+    Run::of(<Array<A> as Encoder<[T; N]>>::SCHEMA)
+}
+
+struct Slots<T, const N: usize> {
+    slots: [Option<T>; N],
+    len: usize,
+}
+
+impl<T, const N: usize> Collect<T> for Slots<T, N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, value: T) {
+        self.slots[self.len] = Some(value);
+        self.len += 1;
+    }
+}

@@ -1,0 +1,280 @@
+//! The codec of sets and maps. A set is a map to `()`.
+
+use core::marker::PhantomData;
+
+use super::key_order::Sorted;
+use crate::codec::{InvalidCodec, Length};
+use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Output, Sink, Source};
+use crate::schema::{OPERATION_BITS, Schema, length_of};
+use crate::{BitWriter, Cause, Decode, Encode, Error};
+
+const END: u64 = 0;
+const REMOVE: u64 = 1;
+const INSERT: u64 = 2;
+const CHANGE: u64 = 3;
+
+pub trait Map {
+    type Key;
+    type Value;
+    const IS_SET: bool;
+    /// Equal maps iterate in the same order.
+    const ORDERED: bool;
+
+    fn count(&self) -> usize;
+    fn entries(&self) -> impl Iterator<Item = (&Self::Key, &Self::Value)>;
+    fn find(&self, key: &Self::Key) -> Option<(&Self::Key, &Self::Value)>;
+}
+
+pub trait MapMut: Map + Default {
+    /// The entries that even the smallest allocation has room for.
+    const LEAST_SLOTS: u64;
+
+    fn reset(&mut self, room: usize);
+    /// Whether the key was new.
+    fn add(&mut self, key: Self::Key, value: Self::Value) -> bool;
+    fn take_value(&mut self, key: &Self::Key) -> Option<Self::Value>;
+    fn edit_values(&mut self, edit: impl FnMut(&mut Self::Value));
+    fn edit_value<R>(
+        &mut self,
+        key: &Self::Key,
+        edit: impl FnOnce(&mut Self::Value) -> R,
+    ) -> Option<R>;
+    fn into_entries(self) -> impl Iterator<Item = (Self::Key, Self::Value)>;
+}
+
+/// `K` are the attributes of the keys, and `A` those of the values and the length.
+pub struct Entries<K, A>(PhantomData<(K, A)>);
+
+struct Plan<M, K, A>(PhantomData<(M, K, A)>);
+
+impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Plan<M, K, A> {
+    const RESULT: &'static Result<Length, InvalidCodec> = &Length::plan(&A::SPEC, None);
+    const LENGTH: Length = length_of(Self::RESULT);
+    const KEY: &'static Schema = <Auto<K> as Encoder<M::Key>>::SCHEMA;
+    const VALUE: &'static Schema = <Auto<A> as Encoder<M::Value>>::SCHEMA;
+    const SCHEMA: &'static Schema =
+        &Schema::keyed(Self::RESULT, Self::KEY, if M::IS_SET { None } else { Some(Self::VALUE) });
+    /// Keys come back as they were, so the receiver can look them up and none can collide.
+    const EXACT_KEYS: bool = !Self::KEY.lossy && !Self::KEY.skips;
+
+    const fn key_step(entry: usize) -> usize {
+        if M::IS_SET { entry } else { 2 * entry }
+    }
+
+    /// The entry of `map` whose key has the same code as `key`.
+    fn twin<'m>(map: &'m M, key: &M::Key, depth: u32) -> Option<&'m M::Value> {
+        map.find(key)
+            .filter(|(found, _)| Auto::<K>::same(*found, key, depth))
+            .map(|(_, value)| value)
+    }
+
+    /// Writes entries in a fixed order: each one's `prefix`, its key, and then `rest`.
+    fn write<'m, X, S: Sink>(
+        entries: impl Iterator<Item = (&'m M::Key, X)>,
+        sink: &mut S,
+        prefix: impl Fn(&X, &mut S),
+        rest: impl Fn(&X, &mut S) -> Flow,
+    ) -> Flow
+    where
+        M::Key: 'm,
+    {
+        let value = |i: usize, extra: &X, sink: &mut S| match M::IS_SET {
+            true => Ok(()),
+            false => sink.child(Self::SCHEMA, 2 * i + 1, |sink| rest(extra, sink)),
+        };
+        if const { M::ORDERED && Self::EXACT_KEYS } {
+            for (i, (key, extra)) in entries.enumerate() {
+                prefix(&extra, sink);
+                sink.child(Self::SCHEMA, Self::key_step(i), |sink| Auto::<K>::encode(key, sink))?;
+                value(i, &extra, sink)?;
+            }
+            return Ok(());
+        }
+        let sorted =
+            Sorted::new::<Auto<K>>(entries, *sink.depth()).map_err(|(i, error): (_, Error)| {
+                *sink.fault() = Some(error);
+                sink.within(Self::SCHEMA, Self::key_step(i))
+            })?;
+        for (i, entry) in sorted.entries.iter().enumerate() {
+            prefix(&entry.extra, sink);
+            sink.child(Self::SCHEMA, Self::key_step(i), |sink| {
+                sorted.write_key::<Auto<K>, S>(entry, sink)
+            })?;
+            value(i, &entry.extra, sink)?;
+        }
+        Ok(())
+    }
+
+    fn can_encode(key: &M::Key, depth: u32) -> bool {
+        Auto::<K>::encode(key, &mut Output::new(BitWriter::new(&mut []), &mut None, depth)).is_ok()
+    }
+}
+
+impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Encoder<M>
+    for Entries<K, A>
+{
+    const SCHEMA: &'static Schema = Plan::<M, K, A>::SCHEMA;
+
+    fn encode<S: Sink>(map: &M, sink: &mut S) -> Flow {
+        let written = Plan::<M, K, A>::LENGTH.write(map.count() as u64, sink);
+        sink.check(written)?;
+        Plan::<M, K, A>::write(
+            map.entries(),
+            sink,
+            |_, _| {},
+            |value, sink| Auto::<A>::encode(*value, sink),
+        )
+    }
+
+    fn same(base: &M, map: &M, depth: u32) -> bool {
+        if base.count() != map.count() || Plan::<M, K, A>::LENGTH.check(map.count() as u64).is_err()
+        {
+            return false;
+        }
+        if const { Plan::<M, K, A>::EXACT_KEYS } {
+            return map.entries().all(|(key, value)| {
+                Plan::<M, K, A>::twin(base, key, depth)
+                    .is_some_and(|old| Auto::<A>::same(old, value, depth))
+            });
+        }
+        let sort = |map| Sorted::new::<Auto<K>>(M::entries(map), depth);
+        let (Ok(old), Ok(new)) = (sort(base), sort(map)) else { return false };
+        let mut pairs = old.entries.iter().zip(&new.entries);
+        pairs.all(|(a, b)| old.code(a) == new.code(b) && Auto::<A>::same(a.extra, b.extra, depth))
+    }
+
+    fn encode_change<S: Sink>(base: &M, map: &M, sink: &mut S) -> Flow {
+        let (length, depth) = (Plan::<M, K, A>::LENGTH, *sink.depth());
+        let twin = |map, key| Plan::<M, K, A>::twin(map, key, depth);
+        let removed = || base.entries().filter(|(key, _)| twin(map, key).is_none());
+        // Naming each removed key costs more than starting afresh, once most of them are gone.
+        let whole = !Plan::<M, K, A>::EXACT_KEYS
+            || length.check(base.count() as u64).is_err()
+            || removed().count() > map.count()
+            || !removed().all(|(key, _)| Plan::<M, K, A>::can_encode(key, depth));
+        sink.put(whole.into(), 1);
+        if whole {
+            return Self::encode(map, sink);
+        }
+        sink.check(length.check(map.count() as u64))?;
+        Plan::<M, K, A>::write(
+            removed(),
+            sink,
+            |_, sink| sink.put(REMOVE, OPERATION_BITS),
+            |_, _| Ok(()),
+        )?;
+
+        let updated = map.entries().map(|(key, value)| (key, (twin(base, key), value)));
+        Plan::<M, K, A>::write(
+            updated.filter(|(_, (old, value))| {
+                !old.is_some_and(|old| Auto::<A>::same(old, *value, depth))
+            }),
+            sink,
+            |(old, _), sink| sink.put(if old.is_some() { CHANGE } else { INSERT }, OPERATION_BITS),
+            |&(old, value), sink| match old {
+                Some(old) => Auto::<A>::encode_change(old, value, sink),
+                None => Auto::<A>::encode(value, sink),
+            },
+        )?;
+        sink.put(END, OPERATION_BITS);
+        Ok(())
+    }
+}
+
+impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Plan<M, K, A> {
+    /// Allows `count` more entries in a map that has `present`.
+    fn admit(count: u64, present: usize, source: &mut impl Source) -> Flow<usize> {
+        let size = size_of::<(M::Key, M::Value)>();
+        if present == 0 && count > 0 {
+            source.admit(M::LEAST_SLOTS.saturating_sub(count), size, 0)?;
+        }
+        source.admit(count, size, Self::KEY.min_bits.saturating_add(Self::VALUE.min_bits))
+    }
+
+    fn read_key(entry: usize, source: &mut impl Source) -> Flow<M::Key> {
+        Auto::<K>::decode(source).map_err(|_| source.within(Self::SCHEMA, Self::key_step(entry)))
+    }
+
+    fn refuse_key(entry: usize, cause: Cause, source: &mut impl Source) -> Flow {
+        source.fail(cause);
+        Err(source.within(Self::SCHEMA, Self::key_step(entry)))
+    }
+}
+
+impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Decoder<M>
+    for Entries<K, A>
+{
+    fn decode<S: Source>(source: &mut S) -> Flow<M> {
+        let mut map = M::default();
+        Self::decode_into(&mut map, source)?;
+        Ok(map)
+    }
+
+    fn decode_into<S: Source>(target: &mut M, source: &mut S) -> Flow {
+        let count = source.length(Plan::<M, K, A>::LENGTH)?;
+        let count = Plan::<M, K, A>::admit(count, 0, source)?;
+        let mut old = Plan::<M, K, A>::VALUE.skips.then(|| core::mem::take(target));
+        target.reset(count);
+        for i in 0..count {
+            let key = Plan::<M, K, A>::read_key(i, source)?;
+            let value = match old.as_mut().and_then(|old| old.take_value(&key)) {
+                Some(mut value) => Auto::<A>::decode_into(&mut value, source).map(|()| value),
+                None => Auto::<A>::decode(source),
+            };
+            let value = value.map_err(|_| source.within(Plan::<M, K, A>::SCHEMA, 2 * i + 1))?;
+            if !target.add(key, value) {
+                return Plan::<M, K, A>::refuse_key(i, Cause::DuplicateKey, source);
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_change<S: Source>(target: &mut M, source: &mut S) -> Flow {
+        if source.bits(1)? == 1 {
+            return Self::decode_into(target, source);
+        }
+        for i in 0.. {
+            let operation = source.bits(OPERATION_BITS)?;
+            if operation == END {
+                break;
+            }
+            if operation == INSERT {
+                Plan::<M, K, A>::admit(1, target.count(), source)?;
+            }
+            let key = Plan::<M, K, A>::read_key(i, source)?;
+            let applied = match operation {
+                REMOVE => Ok(target.take_value(&key).is_some()),
+                INSERT => Auto::<A>::decode(source).map(|value| target.add(key, value)),
+                _ => {
+                    let edited =
+                        target.edit_value(&key, |value| Auto::<A>::apply_change(value, source));
+                    edited.transpose().map(|edited| edited.is_some())
+                }
+            };
+            if !applied.map_err(|_| source.within(Plan::<M, K, A>::SCHEMA, 2 * i + 1))? {
+                return Plan::<M, K, A>::refuse_key(i, Cause::WrongBaseline, source);
+            }
+        }
+        source.check(Plan::<M, K, A>::LENGTH.check(target.count() as u64))
+    }
+
+    fn snap(map: &mut M, depth: u32) {
+        map.edit_values(|value| Auto::<A>::snap(value, depth));
+        // Keys that would collide can't be encoded, and snapping them would lose an entry.
+        if Plan::<M, K, A>::KEY.lossy && Sorted::new::<Auto<K>>(map.entries(), depth).is_ok() {
+            for (mut key, value) in core::mem::take(map).into_entries() {
+                Auto::<K>::snap(&mut key, depth);
+                map.add(key, value);
+            }
+        }
+    }
+
+    fn duplicate(map: &M, depth: u32) -> Result<M, Cause> {
+        let mut copy = M::default();
+        copy.reset(map.count());
+        for (key, value) in map.entries() {
+            copy.add(Auto::<K>::duplicate(key, depth)?, Auto::<A>::duplicate(value, depth)?);
+        }
+        Ok(copy)
+    }
+}

@@ -1,0 +1,253 @@
+//! Slices, `Vec` and `VecDeque`: a length, then the elements.
+
+#[cfg(feature = "alloc")]
+use alloc::{collections::VecDeque, vec::Vec};
+use core::marker::PhantomData;
+
+use super::elements::{Collect, Run};
+use crate::bits::varint;
+use crate::codec::{InvalidCodec, Length};
+use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::schema::{Schema, length_of};
+use crate::{Cause, Decode, Encode};
+
+/// Elements in order.
+pub trait Sequence {
+    type Element;
+    /// The most that the type itself can hold.
+    const CAPACITY: Option<usize> = None;
+
+    /// The elements, in up to two pieces.
+    fn pieces(&self) -> [&[Self::Element]; 2];
+}
+
+/// A sequence that can be decoded into.
+pub trait Storage: Sequence + Collect<Self::Element> + Sized {
+    fn with_room(count: usize) -> Self;
+    fn make_room(&mut self, additional: usize);
+    fn elements(&mut self) -> &mut [Self::Element];
+    fn shorten(&mut self, len: usize);
+}
+
+pub struct List<A>(PhantomData<A>);
+
+struct Plan<Q: ?Sized, A>(PhantomData<A>, PhantomData<Q>);
+
+impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Plan<Q, A> {
+    const RESULT: &'static Result<Length, InvalidCodec> = &Length::plan(&A::SPEC, Q::CAPACITY);
+    const LENGTH: Length = length_of(Self::RESULT);
+    const ELEMENT: &'static Schema = <Auto<A> as Encoder<Q::Element>>::SCHEMA;
+    const RUN: Run = Run::of(&Schema::sequence(Self::RESULT, Self::ELEMENT));
+}
+
+#[inline]
+fn len<Q: Sequence + ?Sized>(sequence: &Q) -> usize {
+    let [front, back] = sequence.pieces();
+    front.len() + back.len()
+}
+
+#[inline]
+fn iter<Q: Sequence + ?Sized>(sequence: &Q) -> impl DoubleEndedIterator<Item = &Q::Element> {
+    let [front, back] = sequence.pieces();
+    front.iter().chain(back)
+}
+
+impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A> {
+    const SCHEMA: &'static Schema = Plan::<Q, A>::RUN.parent;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode<S: Sink>(value: &Q, sink: &mut S) -> Flow {
+        let written = Plan::<Q, A>::LENGTH.write(len(value) as u64, sink);
+        sink.check(written)?;
+        let [front, back] = value.pieces();
+        Plan::<Q, A>::RUN.encode::<Auto<A>, _, S>(front, sink)?;
+        if back.is_empty() {
+            return Ok(());
+        }
+        Plan::<Q, A>::RUN.from(front.len()).encode::<Auto<A>, _, S>(back, sink)
+    }
+
+    fn same(base: &Q, value: &Q, depth: u32) -> bool {
+        len(base) == len(value)
+            && Plan::<Q, A>::LENGTH.check(len(value) as u64).is_ok()
+            && iter(base).zip(iter(value)).all(|(base, value)| Auto::<A>::same(base, value, depth))
+    }
+
+    /// Elements are inserted or removed at one place: as late as an unchanged tail allows.
+    fn encode_change<S: Sink>(base: &Q, value: &Q, sink: &mut S) -> Flow {
+        let (run, length) = (Plan::<Q, A>::RUN, Plan::<Q, A>::LENGTH);
+        let (old, new) = (len(base), len(value));
+        sink.check(length.check(new as u64))?;
+        sink.put((old != new).into(), 1);
+        let (shared, mut tail) = (old.min(new), 0);
+        if old != new {
+            let depth = *sink.depth();
+            let same = |(base, value): &(_, _)| Auto::<A>::same(*base, *value, depth);
+            let head = iter(base).zip(iter(value)).take_while(same).count();
+            tail = iter(base)
+                .rev()
+                .zip(iter(value).rev())
+                .take(shared - head)
+                .take_while(same)
+                .count();
+            let written = length.write(new as u64, sink);
+            sink.check(written)?;
+            varint::write(tail as u64, sink);
+        }
+        run.encode_changes::<Auto<A>, _, S>(iter(base).zip(iter(value)).take(shared - tail), sink)?;
+        for (i, inserted) in iter(value).enumerate().skip(shared - tail).take(new - shared) {
+            sink.child(run.parent, i, |sink| Auto::<A>::encode(inserted, sink))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn admit<Q: Sequence<Element: Encode>, A: Attributes>(
+    count: u64,
+    source: &mut impl Source,
+) -> Flow<usize> {
+    source.admit(count, size_of::<Q::Element>(), Plan::<Q, A>::ELEMENT.min_bits)
+}
+
+impl<Q: Storage<Element: Decode>, A: Attributes> Decoder<Q> for List<A> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode<S: Source>(source: &mut S) -> Flow<Q> {
+        let count = source.length(Plan::<Q, A>::LENGTH)?;
+        let count = admit::<Q, A>(count, source)?;
+        let mut sequence = Q::with_room(count);
+        Plan::<Q, A>::RUN.decode::<Auto<A>, _, S>(count, &mut sequence, source)?;
+        Ok(sequence)
+    }
+
+    #[inline]
+    fn decode_into<S: Source>(target: &mut Q, source: &mut S) -> Flow {
+        let count = source.length(Plan::<Q, A>::LENGTH)?;
+        let count = admit::<Q, A>(count, source)?;
+        target.shorten(count);
+        let (run, kept) = (Plan::<Q, A>::RUN, len(target));
+        run.decode_into::<Auto<A>, _, S>(target.elements(), source)?;
+        target.make_room(count - kept);
+        run.from(kept).decode::<Auto<A>, _, S>(count - kept, target, source)
+    }
+
+    fn apply_change<S: Source>(target: &mut Q, source: &mut S) -> Flow {
+        let (run, length) = (Plan::<Q, A>::RUN, Plan::<Q, A>::LENGTH);
+        let old = len(target);
+        if source.bits(1)? == 0 {
+            source.check(length.check(old as u64))?;
+            return run.apply_changes::<Auto<A>, _, S>(target.elements(), source);
+        }
+        let new = source.length(length)?;
+        let tail = varint::read(source);
+        let shared = new.min(old as u64);
+        let head = match shared.checked_sub(source.check(tail)?) {
+            Some(head) if new != old as u64 => head as usize,
+            _ => return Err(source.fail(Cause::WrongBaseline)),
+        };
+        run.apply_changes::<Auto<A>, _, S>(&mut target.elements()[..head], source)?;
+        let inserted = admit::<Q, A>(new - shared, source)?;
+        target.make_room(inserted);
+        run.from(head).decode::<Auto<A>, _, S>(inserted, target, source)?;
+        target.elements()[head..].rotate_right(inserted);
+        target.elements()[head..].rotate_left(old - shared as usize);
+        target.shorten(new as usize);
+        Ok(())
+    }
+
+    fn snap(value: &mut Q, depth: u32) {
+        value.elements().iter_mut().for_each(|element| Auto::<A>::snap(element, depth));
+    }
+
+    fn duplicate(value: &Q, depth: u32) -> Result<Q, Cause> {
+        copy::<Q, Q, A>(value, depth)
+    }
+}
+
+pub fn copy<Q, Copy, A>(value: &Q, depth: u32) -> Result<Copy, Cause>
+where
+    Q: Sequence<Element: Decode> + ?Sized,
+    Copy: Storage<Element = Q::Element>,
+    A: Attributes,
+{
+    let mut copy = Copy::with_room(len(value));
+    for element in iter(value) {
+        copy.push(Auto::<A>::duplicate(element, depth)?);
+    }
+    Ok(copy)
+}
+
+impl<T: Encode> Encode for [T] {
+    type Encoder<A: Attributes> = List<A>;
+}
+
+impl<T> Sequence for [T] {
+    type Element = T;
+
+    #[inline]
+    fn pieces(&self) -> [&[T]; 2] {
+        [self, &[]]
+    }
+}
+
+macro_rules! growing {
+    ($type:ident, $push:ident, |$shared:ident| $pieces:expr, $elements:ident) => {
+        #[cfg(feature = "alloc")]
+        const _: () = {
+            impl<T: Encode> Encode for $type<T> {
+                type Encoder<A: Attributes> = List<A>;
+            }
+
+            impl<T: Decode> Decode for $type<T> {
+                type Decoder<A: Attributes> = List<A>;
+            }
+
+            impl<T> Sequence for $type<T> {
+                type Element = T;
+
+                #[inline]
+                fn pieces(&self) -> [&[T]; 2] {
+                    let $shared = self;
+                    $pieces
+                }
+            }
+
+            impl<T> Collect<T> for $type<T> {
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn push(&mut self, value: T) {
+                    $type::$push(self, value);
+                }
+
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn push_all<const N: usize>(&mut self, values: [T; N]) {
+                    self.extend(values);
+                }
+            }
+
+            impl<T> Storage for $type<T> {
+                #[inline]
+                fn with_room(count: usize) -> Self {
+                    Self::with_capacity(count)
+                }
+
+                #[inline]
+                fn make_room(&mut self, additional: usize) {
+                    self.reserve(additional);
+                }
+
+                #[inline]
+                fn elements(&mut self) -> &mut [T] {
+                    self.$elements()
+                }
+
+                #[inline]
+                fn shorten(&mut self, len: usize) {
+                    self.truncate(len);
+                }
+            }
+        };
+    };
+}
+
+growing!(Vec, push, |vec| [vec, &[]], as_mut_slice);
+growing!(VecDeque, push_back, |deque| deque.as_slices().into(), make_contiguous);
