@@ -1,0 +1,135 @@
+//! A save read without its Rust type.
+
+use std::path::Path;
+
+use pack_core::BitReader;
+use pack_core::dynamic::{Budget, Graph, Sink};
+
+use super::container::Container;
+use super::{SaveOptions, coded, meter};
+use crate::file::plain::Skipper;
+use crate::file::{FieldCost, FileError, FileSchema, Value};
+
+/// A save read through its own schema, for tools and for migrations written by hand.
+///
+/// ```
+/// # use pack_core::Pack;
+/// use pack_stream::{DynamicSave, Value};
+///
+/// #[derive(Pack)]
+/// struct Game {
+///     #[pack(bits = 5)]
+///     level: u8,
+/// }
+///
+/// let save = DynamicSave::open_from_bytes(&pack_stream::save_to_bytes(&Game { level: 3 })?)?;
+/// assert_eq!(save.schema().to_string(), "level  u8 (bits = 5)\n");
+/// assert_eq!(save.value()?["level"], Value::Uint(3));
+/// assert_eq!(save.field_costs()?[0].bits, 5.0);
+/// # Ok::<(), pack_stream::FileError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct DynamicSave {
+    schema: FileSchema,
+    body: Vec<u8>,
+    expanded_len: Option<u64>,
+    options: SaveOptions,
+}
+
+impl DynamicSave {
+    /// Reads a save, and checks its checksum and its schema.
+    ///
+    /// # Errors
+    /// If the file can't be read, or is not a whole and undamaged save.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        SaveOptions::new().open(path)
+    }
+
+    /// As [`open`](Self::open), from the bytes of a save.
+    ///
+    /// # Errors
+    /// If they are not a whole and undamaged save.
+    pub fn open_from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        SaveOptions::new().open_from_bytes(bytes)
+    }
+
+    pub(super) fn new(file: &[u8], options: SaveOptions) -> Result<Self, FileError> {
+        let Container { schema, body, expanded_len } = Container::parse(file)?;
+        Ok(Self { schema: FileSchema::parse(schema)?, body: body.into(), expanded_len, options })
+    }
+
+    /// The type that was saved.
+    pub fn schema(&self) -> &FileSchema {
+        &self.schema
+    }
+
+    /// Whether the value is stored entropy-coded.
+    pub fn is_entropy_coded(&self) -> bool {
+        self.expanded_len.is_some()
+    }
+
+    /// The size of the whole file, in bytes.
+    pub fn file_len(&self) -> usize {
+        self.container().file_len()
+    }
+
+    /// The size of the value as [`encode`](pack_core::encode) writes it, in bytes.
+    pub fn plain_len(&self) -> u64 {
+        self.expanded_len.unwrap_or(self.body.len() as u64)
+    }
+
+    /// The value.
+    ///
+    /// # Errors
+    /// If it is invalid or over the limits. Each of its scalars counts the size of a [`Value`], so a
+    /// large save may need a higher [`max_allocation`](SaveOptions::max_allocation).
+    pub fn value(&self) -> Result<Value, FileError> {
+        let mut allocation = self.options.allocation(self.file_len());
+        self.read(|input, budget| self.schema.read_value(input, budget, &mut allocation))
+    }
+
+    /// Gives the value's codes to `sink`, and builds no [`Value`].
+    #[doc(hidden)]
+    pub fn walk(&self, sink: &mut impl Sink) -> Result<(), FileError> {
+        let graph = self.schema.graph();
+        self.read(|input, budget| {
+            let walked = graph.walk(Graph::ROOT, input, sink, budget);
+            walked.map_err(|fault| FileError::stored(&fault, graph))
+        })
+    }
+
+    /// The bits that the file spends on each field, in the schema's order.
+    ///
+    /// # Errors
+    /// If the value is invalid or over the limits.
+    pub fn field_costs(&self) -> Result<Vec<FieldCost>, FileError> {
+        let (graph, budget) = (self.schema.graph(), self.options.budget(self.file_len()));
+        let bits = match self.options.decoder(&self.container(), graph)? {
+            Some(decoder) => meter::bits_by_node(graph, decoder, coded::Decoder::bits_read, budget),
+            None => {
+                let skipper = Skipper { input: &mut BitReader::new(&self.body), in_bulk: None };
+                meter::bits_by_node(graph, skipper, |s| s.input.bit_position() as f64, budget)
+            }
+        };
+        Ok(self.schema.costs(bits?))
+    }
+
+    fn read<T>(
+        &self,
+        read: impl FnOnce(&mut BitReader<'_>, &mut Budget) -> Result<T, FileError>,
+    ) -> Result<T, FileError> {
+        let plain = self.options.expand(&self.container(), self.schema.graph())?;
+        let mut input = BitReader::new(&plain);
+        let result = read(&mut input, &mut self.options.budget(self.file_len()))?;
+        input.finish()?;
+        Ok(result)
+    }
+
+    fn container(&self) -> Container<'_> {
+        Container {
+            schema: self.schema.as_bytes(),
+            body: &self.body,
+            expanded_len: self.expanded_len,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The server's world, quantized once for all its clients.
+
+mod history;
+mod store;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use pack_core::Pack;
+
+pub(crate) use self::history::Changes;
+use self::history::Lookup;
+use self::store::Head;
+pub(crate) use self::store::{Life, Store};
+use super::encoder::Encoder;
+use super::error::{ReplicationError, Result};
+use super::options::ReplicationOptions;
+use super::row::Layout;
+
+/// The newest state of a server's entities, and a short history of it.
+///
+/// Push the whole world each tick. Each entity is quantized once, here, and every
+/// [`Sender`](crate::Sender) reads the result; they can do so from several threads at once.
+///
+/// ```
+/// use pack_stream::Frames;
+///
+/// let mut frames = Frames::<u16>::new();
+/// frames.push(1, [(7, &100), (8, &200)])?;
+/// frames.push(2, [(7, &101)])?; // Entity 8 is despawned.
+/// assert_eq!(frames.get(1, 8), Some(200));
+/// assert_eq!(frames.get(2, 8), None);
+/// # Ok::<(), pack_stream::ReplicationError>(())
+/// ```
+pub struct Frames<T> {
+    pub(crate) store: Store,
+    max_entities: usize,
+    encoder: Encoder,
+    first_slot: usize,
+    /// New entities wait here until the despawns of their frame have made room.
+    arrivals: Vec<(u64, Range<usize>)>,
+    arrival_bytes: Vec<u8>,
+    rejections: Vec<(u64, ReplicationError)>,
+    entity: PhantomData<fn() -> T>,
+}
+
+impl<T: Pack> Frames<T> {
+    /// An empty world with the default options.
+    pub fn new() -> Self {
+        Self::with_options(ReplicationOptions::new())
+    }
+
+    /// An empty world with this history and these limits.
+    pub fn with_options(options: ReplicationOptions) -> Self {
+        Self {
+            store: Store::new(Layout::of::<T>(options.max_entity_bytes), options.history),
+            max_entities: options.max_entities,
+            encoder: Encoder::new(options.max_entity_bytes),
+            first_slot: 0,
+            arrivals: Vec::new(),
+            arrival_bytes: Vec::new(),
+            rejections: Vec::new(),
+            entity: PhantomData,
+        }
+    }
+
+    /// Sets the entities alive at `tick`, given in any order. Those that are absent are despawned.
+    ///
+    /// Returns the ids that it had to reject, and [`rejections`](Self::rejections) says why. Each
+    /// keeps its last good value, or stays unspawned if it has had none. Of an id that comes twice,
+    /// the first value counts.
+    ///
+    /// # Errors
+    /// [`ReplicationError::TickNotRising`] unless `tick` is later than the last. Gaps are allowed.
+    pub fn push<'a>(
+        &mut self,
+        tick: u64,
+        entities: impl IntoIterator<Item = (u64, &'a T)>,
+    ) -> Result<Vec<u64>>
+    where
+        T: 'a,
+    {
+        if let Some(newest) = self.tick().filter(|&newest| tick <= newest) {
+            return Err(ReplicationError::TickNotRising { tick, newest });
+        }
+        self.store.pushes += 1;
+        self.rejections.clear();
+        self.arrivals.clear();
+        self.arrival_bytes.clear();
+
+        let (mut survivors, mut previous, mut guess) = (0, None, self.first_slot);
+        for (id, value) in entities {
+            let outcome = match self.find(id, guess, previous) {
+                Some(slot) => {
+                    let entry = &mut self.store.entries[slot];
+                    (previous, guess) = (Some(slot), entry.next);
+                    if std::mem::replace(&mut entry.seen, self.store.pushes) == self.store.pushes {
+                        Err(ReplicationError::DuplicateId)
+                    } else {
+                        survivors += 1;
+                        if self.is_unchanged(slot, value) {
+                            continue;
+                        }
+                        self.update(slot, value)
+                    }
+                }
+                None => self.queue(id, value),
+            };
+            if let Err(error) = outcome {
+                self.rejections.push((id, error));
+            }
+        }
+        if survivors < self.store.slots.len() {
+            self.store.despawn_unseen();
+        }
+        self.admit_arrivals();
+        self.store.history.end_frame(tick);
+        Ok(self.rejections.iter().map(|&(id, _)| id).collect())
+    }
+
+    #[inline]
+    fn find(&mut self, id: u64, guess: usize, previous: Option<usize>) -> Option<usize> {
+        if self.store.entries.get(guess).is_some_and(|entry| entry.id == id && entry.born > 0) {
+            return Some(guess);
+        }
+        let slot = self.store.slot_of(id)?;
+        *previous.map_or(&mut self.first_slot, |previous| &mut self.store.entries[previous].next) =
+            slot;
+        Some(slot)
+    }
+
+    #[inline]
+    fn is_unchanged(&self, slot: usize, value: &T) -> bool {
+        let mut head = Head::default();
+        T::MAX_BITS.is_some_and(|bits| bits <= 8 * size_of::<Head>() as u64)
+            && pack_core::encode_into(value, &mut head).is_ok()
+            && head == self.store.entries[slot].head
+    }
+
+    #[inline(never)]
+    fn update(&mut self, slot: usize, value: &T) -> Result<()> {
+        let encoded = self.encoder.encode(value)?;
+        if encoded != self.store.entries[slot].encoded {
+            Encoder::verify::<T>(encoded)?;
+            self.store.change(slot, encoded)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn queue(&mut self, id: u64, value: &T) -> Result<()> {
+        let encoded = self.encoder.encode(value)?;
+        Encoder::verify::<T>(encoded)?;
+        let start = self.arrival_bytes.len();
+        self.arrival_bytes.extend_from_slice(encoded);
+        self.arrivals.push((id, start..self.arrival_bytes.len()));
+        Ok(())
+    }
+
+    fn admit_arrivals(&mut self) {
+        for (id, range) in self.arrivals.drain(..) {
+            let outcome = if self.store.slots.contains_key(&id) {
+                Err(ReplicationError::DuplicateId)
+            } else if self.store.slots.len() >= self.max_entities {
+                Err(ReplicationError::TooManyEntities { limit: self.max_entities })
+            } else {
+                self.store.spawn(id, &self.arrival_bytes[range]).map_err(Into::into)
+            };
+            if let Err(error) = outcome {
+                self.rejections.push((id, error));
+            }
+        }
+    }
+
+    /// The ids that the last [`push`](Self::push) rejected, each with its cause.
+    pub fn rejections(&self) -> &[(u64, ReplicationError)] {
+        &self.rejections
+    }
+
+    /// An entity as clients see it at `tick`, for lag compensation. A tick in a gap gives the frame
+    /// before it.
+    ///
+    /// Returns `None` if the entity was not alive then, or if the tick is in the future or beyond
+    /// the [`history`](ReplicationOptions::history).
+    pub fn get(&self, tick: u64, id: u64) -> Option<T> {
+        match self.store.history.lookup(tick, id)? {
+            Lookup::Unchanged => {
+                pack_core::decode(&self.store.entries[self.store.slot_of(id)?].encoded).ok()
+            }
+            Lookup::Was(encoded) => pack_core::decode(&encoded).ok(),
+            Lookup::Absent => None,
+        }
+    }
+
+    /// The newest tick pushed.
+    pub fn tick(&self) -> Option<u64> {
+        self.store.tick()
+    }
+}
+
+impl<T: Pack> Default for Frames<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for Frames<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frames")
+            .field("tick", &self.store.tick())
+            .field("entities", &self.store.slots.len())
+            .finish_non_exhaustive()
+    }
+}

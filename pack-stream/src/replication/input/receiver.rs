@@ -1,0 +1,163 @@
+//! The server's side.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use pack_core::Pack;
+
+use super::packet::{CHECK_BYTES, Head, check_of, next_input};
+use super::{InputAck, InputOptions, key};
+use crate::replication::error::{ReplicationError, Result};
+use crate::replication::receiver::PacketStatus;
+use crate::replication::row::{Layout, Rows};
+use crate::replication::wire::{self, BitSource, Channel, Identity, Source};
+
+/// The next thing that a server learns of a client's inputs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputEvent<T> {
+    /// The client's input for a tick, snapped.
+    Input {
+        /// The tick that the client gave it.
+        tick: u64,
+        /// The input.
+        value: T,
+    },
+    /// The inputs for these ticks were lost for good.
+    Gap(RangeInclusive<u64>),
+}
+
+/// Hands a server each input of one [`InputSender`](crate::InputSender) once, in order of ticks;
+/// see there for an example.
+///
+/// The ticks are the client's word: check them against the server's clock.
+pub struct InputReceiver<T> {
+    layout: Layout,
+    options: InputOptions,
+    identity: Identity,
+    resets: u64,
+    newest: Option<u64>,
+    queue: VecDeque<InputEvent<T>>,
+    /// The input being read, after the two before it.
+    recent: [Rows; 3],
+    encoded: Vec<u8>,
+}
+
+impl<T: Pack> InputReceiver<T> {
+    /// A receiver with the default options.
+    pub fn new() -> Self {
+        Self::with_options(InputOptions::new())
+    }
+
+    /// A receiver with these options.
+    pub fn with_options(options: InputOptions) -> Self {
+        let layout = Layout::of::<T>(options.max_input_bytes);
+        Self {
+            options,
+            identity: Identity::new::<T>(None),
+            resets: 0,
+            newest: None,
+            queue: VecDeque::new(),
+            recent: std::array::from_fn(|_| Rows::new(&layout, 1)),
+            encoded: Vec::new(),
+            layout,
+        }
+    }
+
+    /// Queues a packet's new inputs. It is stale if none were taken from it.
+    ///
+    /// # Errors
+    /// As [`Receiver::read`](crate::Receiver::read). The receiver is then as it was.
+    pub fn read(&mut self, packet: &[u8]) -> Result<PacketStatus> {
+        let key = key(&self.options, self.resets);
+        let opened = packet.split_first_chunk::<CHECK_BYTES>();
+        let (_, body) = opened
+            .filter(|(check, body)| **check == check_of(key, body))
+            .ok_or(ReplicationError::Unrecognized)?;
+        let (queued, newest) = (self.queue.len(), self.newest);
+        self.read_body(BitSource::new(body)).inspect_err(|_| {
+            self.queue.truncate(queued);
+            self.newest = newest;
+        })?;
+        Ok(if self.newest > newest { PacketStatus::Applied } else { PacketStatus::Stale })
+    }
+
+    fn read_body(&mut self, mut source: BitSource<'_>) -> Result<()> {
+        let head = Head::default().code(&mut source);
+        source.check()?;
+        match head.hello {
+            Some(of_type) => self.identity.require(Identity { of_type, of_model: None })?,
+            // The sender has had an ack, so it was talking to another receiver.
+            None if self.newest.is_none() => return Err(ReplicationError::Unrecognized),
+            None => {}
+        }
+        for index in 0..head.count {
+            self.recent.rotate_left(1);
+            let [older, base, input] = &mut self.recent;
+            let mut row = input.get_mut(0);
+            if index == 0 {
+                row.clear();
+                row.set_tick(head.first_tick);
+                wire::whole(&mut source, &self.layout, &self.layout.fields, &mut row);
+                base.get_mut(0).copy_from(row.view());
+            } else {
+                next_input(&mut source, &self.layout, [older.get(0), base.get(0)], &mut row);
+            }
+            source.check()?;
+            let tick = row.view().tick();
+            if Some(tick) > self.newest && self.queue.len() < self.options.max_queued {
+                if let Some(last_lost) =
+                    head.tick_before.filter(|&before| Some(before) > self.newest)
+                {
+                    let first_lost =
+                        self.newest.map_or(head.start_tick.min(last_lost), |newest| newest + 1);
+                    self.queue.push_back(InputEvent::Gap(first_lost..=last_lost));
+                }
+                let value = self.layout.decode(row.view(), &mut self.encoded)?;
+                self.queue.push_back(InputEvent::Input { tick, value });
+                self.newest = Some(tick);
+            }
+        }
+        source.finish()
+    }
+
+    /// Forgets all inputs; see [`InputSender::reset`](crate::InputSender::reset).
+    pub fn reset(&mut self) {
+        *self = Self { resets: self.resets + 1, ..Self::with_options(self.options) };
+    }
+}
+
+impl<T> InputReceiver<T> {
+    /// Takes the next input or gap, if one has come.
+    pub fn pop(&mut self) -> Option<InputEvent<T>> {
+        self.queue.pop_front()
+    }
+
+    /// The next input or gap without taking it, to leave it until its tick is due.
+    pub fn peek(&self) -> Option<&InputEvent<T>> {
+        self.queue.front()
+    }
+
+    /// The ack to pass to [`InputSender::ack`](crate::InputSender::ack).
+    pub fn ack(&self) -> InputAck {
+        self.newest
+            .map(|tick| InputAck::new(tick, key(&self.options, self.resets)))
+            .unwrap_or_default()
+    }
+}
+
+impl<T: Pack> Default for InputReceiver<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for InputReceiver<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InputReceiver")
+            .field("newest", &self.newest)
+            .field("queued", &self.queue.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,200 @@
+//! The client's side.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::marker::PhantomData;
+
+use pack_core::{BitWriter, Pack};
+
+use super::packet::{CHECK_BYTES, Head, check_of, next_input};
+use super::{InputAck, InputOptions, key};
+use crate::replication::encoder::Encoder;
+use crate::replication::error::{ReplicationError, Result};
+use crate::replication::row::{Layout, Rows};
+use crate::replication::sender::AckStatus;
+use crate::replication::wire::{self, Identity};
+
+/// Sends a client's input for each tick to an [`InputReceiver`](crate::InputReceiver).
+///
+/// Each packet holds the newest unacked inputs as deltas of one another; a repeated input costs one
+/// bit. The server gets them quantized, so a client that predicts must
+/// [`snap`](pack_core::snap) each input before it uses it.
+///
+/// ```
+/// use pack_stream::{InputEvent, InputReceiver, InputSender};
+///
+/// let (mut client, mut server) = (InputSender::<u8>::new(), InputReceiver::<u8>::new());
+/// let mut packet = [0; 64];
+///
+/// client.push(1, &10)?;
+/// client.write(&mut packet)?; // Lost.
+/// client.push(2, &20)?;
+/// let len = client.write(&mut packet)?;
+/// server.read(&packet[..len])?;
+/// client.ack(server.ack());
+///
+/// assert_eq!(server.pop(), Some(InputEvent::Input { tick: 1, value: 10 }));
+/// assert_eq!(server.pop(), Some(InputEvent::Input { tick: 2, value: 20 }));
+/// # Ok::<(), pack_stream::ReplicationError>(())
+/// ```
+pub struct InputSender<T> {
+    layout: Layout,
+    options: InputOptions,
+    identity: Identity,
+    encoder: Encoder,
+    resets: u64,
+    /// The unacked inputs, oldest first, each a table of one row.
+    unacked: VecDeque<Rows>,
+    spare: Vec<Rows>,
+    start_tick: Option<u64>,
+    /// The tick of the input before the oldest that is kept.
+    tick_before: Option<u64>,
+    newest_written: Option<u64>,
+    newest_acked: Option<u64>,
+    input: PhantomData<fn(&T)>,
+}
+
+impl<T: Pack> InputSender<T> {
+    /// A sender with the default options.
+    pub fn new() -> Self {
+        Self::with_options(InputOptions::new())
+    }
+
+    /// A sender with these options.
+    pub fn with_options(options: InputOptions) -> Self {
+        Self {
+            layout: Layout::of::<T>(options.max_input_bytes),
+            options,
+            identity: Identity::new::<T>(None),
+            encoder: Encoder::new(options.max_input_bytes),
+            resets: 0,
+            unacked: VecDeque::new(),
+            spare: Vec::new(),
+            start_tick: None,
+            tick_before: None,
+            newest_written: None,
+            newest_acked: None,
+            input: PhantomData,
+        }
+    }
+
+    /// Adds the input of a tick. If [`redundancy`](InputOptions::redundancy) inputs are unacked
+    /// already, the oldest is given up.
+    ///
+    /// # Errors
+    /// If the tick is not later than the last, or the input can't be encoded or is too large.
+    pub fn push(&mut self, tick: u64, input: &T) -> Result<()> {
+        let newest = self.unacked.back().map(tick_of).or(self.tick_before);
+        if let Some(newest) = newest.filter(|&newest| tick <= newest) {
+            return Err(ReplicationError::TickNotRising { tick, newest });
+        }
+        let encoded = self.encoder.encode(input)?;
+        Encoder::verify::<T>(encoded)?;
+        let mut rows = self.spare.pop().unwrap_or_else(|| Rows::new(&self.layout, 1));
+        self.layout.parse(encoded, &mut rows.get_mut(0))?;
+        rows.get_mut(0).set_tick(tick);
+        if self.unacked.len() == self.options.redundancy {
+            self.drop_oldest();
+        }
+        self.unacked.push_back(rows);
+        self.start_tick.get_or_insert(tick);
+        Ok(())
+    }
+
+    /// Writes a packet, and returns its length. If the buffer is too short for all the unacked
+    /// inputs, the oldest are left out.
+    ///
+    /// # Errors
+    /// [`ReplicationError::BudgetTooSmall`] if not even the newest input fits.
+    pub fn write(&mut self, packet: &mut [u8]) -> Result<usize> {
+        let mut first = 0;
+        loop {
+            let mut writer = BitWriter::new(packet.get_mut(CHECK_BYTES..).unwrap_or_default());
+            self.write_from(first, &mut writer);
+            let needed = CHECK_BYTES + writer.bit_len().div_ceil(8) as usize;
+            if writer.finish().is_ok() {
+                let (check, body) = packet[..needed].split_at_mut(CHECK_BYTES);
+                check.copy_from_slice(&check_of(key(&self.options, self.resets), body));
+                self.newest_written = self.unacked.back().map(tick_of).or(self.newest_written);
+                return Ok(needed);
+            }
+            let left = self.unacked.len() - first;
+            if left <= 1 {
+                return Err(ReplicationError::BudgetTooSmall { needed, budget: packet.len() });
+            }
+            first += left.div_ceil(16);
+        }
+    }
+
+    fn write_from(&mut self, first: usize, writer: &mut BitWriter<'_>) {
+        let (layout, all) = (&self.layout, self.unacked.make_contiguous());
+        let head = Head {
+            hello: self.newest_acked.is_none().then_some(self.identity.of_type),
+            count: all.len() - first,
+            first_tick: all.get(first).map_or(0, tick_of),
+            tick_before: all[..first].last().map(tick_of).or(self.tick_before),
+            start_tick: self.start_tick.unwrap_or(0),
+        };
+        head.code(writer);
+        let inputs = &mut all[first..];
+        for index in 0..inputs.len() {
+            let (before, rest) = inputs.split_at_mut(index);
+            let mut row = rest[0].get_mut(0);
+            layout.notes.clear(row.words);
+            match index {
+                0 => wire::whole(writer, layout, &layout.fields, &mut row),
+                _ => {
+                    let past =
+                        [index.saturating_sub(2), index - 1].map(|index| before[index].get(0));
+                    next_input(writer, layout, past, &mut row);
+                }
+            }
+        }
+    }
+
+    /// Takes an ack from the receiver. Acks may be lost, repeated or out of order.
+    pub fn ack(&mut self, ack: InputAck) -> AckStatus {
+        let Some(tick) = ack.tick else { return AckStatus::Stale };
+        if ack != InputAck::new(tick, key(&self.options, self.resets))
+            || ack.tick > self.newest_written
+        {
+            return AckStatus::Refused;
+        }
+        if ack.tick <= self.newest_acked {
+            return AckStatus::Stale;
+        }
+        self.newest_acked = ack.tick;
+        while self.unacked.front().is_some_and(|oldest| tick_of(oldest) <= tick) {
+            self.drop_oldest();
+        }
+        AckStatus::Accepted
+    }
+
+    fn drop_oldest(&mut self) {
+        let oldest = self.unacked.pop_front();
+        self.tick_before = oldest.as_ref().map(tick_of);
+        self.spare.extend(oldest);
+    }
+
+    /// Forgets all inputs, so that ticks can start over. Reset the receiver too: the two understand
+    /// each other only while they have been reset equally often.
+    pub fn reset(&mut self) {
+        *self = Self { resets: self.resets + 1, ..Self::with_options(self.options) };
+    }
+}
+
+fn tick_of(input: &Rows) -> u64 {
+    input.get(0).tick()
+}
+
+impl<T: Pack> Default for InputSender<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for InputSender<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InputSender").field("unacked", &self.unacked.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,27 @@
+//! State replication over a lossy network, with no I/O of its own.
+//!
+//! `frames` turns values into `row`s once for all clients. A `sender` picks the rows that a client
+//! lacks and codes them by the grammar in `wire`, against `baselines` that the `receiver` builds
+//! alike. A `model` changes only how that grammar's decisions become bits.
+
+mod baselines;
+mod encoder;
+mod error;
+mod frames;
+mod input;
+mod model;
+mod options;
+mod receiver;
+mod row;
+mod sender;
+mod slot_set;
+mod wire;
+
+pub use error::ReplicationError;
+pub use frames::Frames;
+pub use input::{InputAck, InputEvent, InputOptions, InputReceiver, InputSender};
+pub use model::{Model, Trainer, TrainerOptions};
+pub use options::ReplicationOptions;
+pub use receiver::{EntityEvent, PacketStatus, Receiver};
+pub use sender::{ALWAYS, AckStatus, Priority, SendStats, Sender};
+pub use wire::Ack;

@@ -1,0 +1,176 @@
+//! One entity: whole, or against its past.
+
+use pack_core::bits::varint::{unzigzag, zigzag};
+
+use super::{Approach, Channel, Past, Scheme, splice};
+use crate::replication::row::{Choice, Field, Form, Kind, Layout, Method, RowMut, Value};
+
+/// Codes `row` against `past`. A writer passes the new state; a reader's row is overwritten.
+#[inline]
+pub(crate) fn update<S: Scheme>(
+    scheme: &mut S,
+    layout: &Layout,
+    past: &Past<'_>,
+    row: &mut RowMut<'_>,
+    approach: Approach,
+) {
+    if S::READS {
+        let tick = row.view().tick();
+        row.copy_from(past.base);
+        row.set_tick(tick);
+        layout.notes.clear(row.words);
+    }
+    scheme.entity(layout, past, row, approach);
+}
+
+/// Codes the busy fields, those whose two known states differ, or else `all` fields. Returns false
+/// and stops short if a field that it may not code has changed.
+pub(crate) fn fields<S: Scheme>(
+    scheme: &mut S,
+    layout: &Layout,
+    list: &[Field],
+    past: &Past<'_>,
+    row: &mut RowMut<'_>,
+    all: bool,
+) -> bool {
+    for field in list {
+        let busy = field.extent.differs(past.base.words, past.older.words);
+        let differs = !S::READS && field.extent.differs(past.base.words, row.words);
+        if let Kind::Value(value) = &field.kind {
+            if busy || all {
+                // Without a model, a flag that is nearly always set would cost a whole bit.
+                let assumed = !S::MODELLED && busy && value.method == Method::Linear;
+                if assumed || scheme.changed(field.site, past, differs) {
+                    scheme.value(value, past, row.words, busy);
+                }
+            } else if differs {
+                return false;
+            }
+        } else if !compound(scheme, layout, field, past, row, all, (busy, differs)) {
+            return false;
+        }
+    }
+    true
+}
+
+#[inline(never)]
+fn compound<S: Scheme>(
+    scheme: &mut S,
+    layout: &Layout,
+    field: &Field,
+    past: &Past<'_>,
+    row: &mut RowMut<'_>,
+    all: bool,
+    (busy, mut differs): (bool, bool),
+) -> bool {
+    if let Kind::Blob { index, .. } = field.kind {
+        differs = !S::READS && past.base.blobs[index] != row.blobs[index];
+    }
+    let changed = match busy || all {
+        true => scheme.changed(field.site, past, differs),
+        false if differs => return false,
+        false => false,
+    };
+    match &field.kind {
+        Kind::Choice(choice) if changed => {
+            if S::READS {
+                choice.clear(row);
+            }
+            scheme.value(&choice.tag, past, row.words, busy);
+            whole_variant(scheme, layout, choice, row);
+        }
+        Kind::Choice(choice) => {
+            // Another variant's lanes say nothing of this one's velocity.
+            let past = if busy { past.held() } else { *past };
+            return fields(
+                scheme,
+                layout,
+                choice.variant(row.words).unwrap_or(&[]),
+                &past,
+                row,
+                all,
+            );
+        }
+        Kind::Group(members) if changed => return fields(scheme, layout, members, past, row, all),
+        Kind::Blob { index, .. } if changed => {
+            splice::splice(
+                scheme,
+                &past.base.blobs[*index],
+                &mut row.blobs[*index],
+                layout.max_bits,
+            );
+        }
+        _ => {}
+    }
+    true
+}
+
+/// Codes fields with no baseline. A reader's row must be clear.
+pub(crate) fn whole<C: Channel>(
+    channel: &mut C,
+    layout: &Layout,
+    list: &[Field],
+    row: &mut RowMut<'_>,
+) {
+    for field in list {
+        match &field.kind {
+            Kind::Value(value) => whole_value(channel, value, row.words),
+            Kind::Choice(choice) => {
+                whole_value(channel, &choice.tag, row.words);
+                whole_variant(channel, layout, choice, row);
+            }
+            Kind::Group(members) => whole(channel, layout, members, row),
+            Kind::Blob { index, .. } => {
+                splice::whole(channel, &mut row.blobs[*index], layout.max_bits)
+            }
+        }
+    }
+}
+
+fn whole_variant<C: Channel>(
+    channel: &mut C,
+    layout: &Layout,
+    choice: &Choice,
+    row: &mut RowMut<'_>,
+) {
+    match choice.variant(row.words) {
+        Some(variant) => whole(channel, layout, variant, row),
+        None => channel.fail("a tag names no variant"),
+    }
+}
+
+#[inline]
+pub(super) fn whole_value<C: Channel>(channel: &mut C, value: &Value, words: &mut [u64]) {
+    if !matches!(value.form, Form::Lanes) {
+        return irregular_value(channel, value, words);
+    }
+    for lane in value.lanes() {
+        let stored = channel.bits(lane.get(words), lane.width);
+        if C::READS {
+            lane.set(words, stored);
+        }
+    }
+}
+
+#[inline(never)]
+fn irregular_value<C: Channel>(channel: &mut C, value: &Value, words: &mut [u64]) {
+    if let Form::Index(geometry) = &value.form {
+        let index = if C::READS { 0 } else { geometry.index(value.codes(words)) };
+        let index = channel.bits(index, geometry.bits());
+        if C::READS {
+            match geometry.codes_at(index) {
+                Some(codes) => value.set_codes(words, codes),
+                None => channel.fail("an index names no point"),
+            }
+        }
+        return;
+    }
+    for lane in value.lanes() {
+        let code = lane.code(lane.get(words));
+        let code = match lane.is_signed() {
+            true => unzigzag(channel.varint(zigzag(code))),
+            false => channel.varint(code as u64) as i64,
+        };
+        lane.set(words, lane.stored(code));
+    }
+}
