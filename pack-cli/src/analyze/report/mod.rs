@@ -1,0 +1,95 @@
+//! The analysis as one HTML page that needs nothing else: no script, font or network.
+
+mod chart;
+mod staircase;
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use chart::{Series, error_chart};
+use pack_cli::text::html;
+use pack_cli::tracks::Tracks;
+
+use super::measure::Measurement;
+use super::present::{Section, declaration, sections, summary};
+use super::sweep::Analysis;
+
+pub fn page(name: &str, analysis: &Analysis, tracks: &Tracks) -> Result<String> {
+    let title = format!("Bit widths for {}", html(name));
+    let mut page = format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n<dl>\n",
+        include_str!("style.css")
+    );
+    for (label, text) in summary(analysis) {
+        writeln!(page, "<dt>{label}</dt><dd>{}</dd>", html(&text))?;
+    }
+    page.push_str("</dl>\n");
+    for warning in &analysis.warnings {
+        writeln!(page, "<p class=\"warning\">{}</p>", html(warning))?;
+    }
+    if !analysis.suggestions.is_empty() {
+        heading(&mut page, "Attributes that meet the error", "Paste one for each field.")?;
+    }
+    for suggestion in &analysis.suggestions {
+        let lines: Vec<_> = declaration(suggestion).lines().map(html).collect();
+        writeln!(page, "<pre>{}</pre>", lines.join("\n"))?;
+    }
+    write_plots(&mut page, analysis, tracks)?;
+    for Section { title, caption, table } in sections(analysis) {
+        heading(&mut page, title, &format!("{}{}.", caption[..1].to_uppercase(), &caption[1..]))?;
+        table.write_html(&mut page)?;
+    }
+    page.push_str("</body>\n</html>\n");
+    Ok(page)
+}
+
+fn heading(page: &mut String, title: &str, caption: &str) -> std::fmt::Result {
+    writeln!(page, "<h2>{}</h2>\n<p>{}</p>", html(title), html(caption))
+}
+
+fn write_plots(page: &mut String, analysis: &Analysis, tracks: &Tracks) -> Result<()> {
+    let max_by_bits = |row: &Measurement| Some((row.bits_per_vector, row.max_error));
+    let rmse_by_bits = |row: &Measurement| Some((row.bits_per_vector, row.rmse));
+    heading(
+        page,
+        "Error against bits",
+        "One more bit on every axis halves the error. A curve that flattens shows clamping.",
+    )?;
+    let mut series = Series::for_positions(analysis, ", greatest", max_by_bits);
+    series.push(Series::new("grid, RMSE".into(), &analysis.grid, rmse_by_bits).dashed_like(0));
+    page.push_str(&error_chart("bits a vector", "error", &series)?);
+
+    let view = staircase::View::choose(analysis, tracks)?;
+    heading(page, "The path, and what arrives", &view.caption())?;
+    writeln!(page, "<div class=\"pair\">\n{}{}</div>", view.overview()?, view.close_up()?)?;
+
+    let caption = format!(
+        "All entities at {} Hz, without packet headers. Lower left is better.",
+        analysis.rate
+    );
+    heading(page, "Error against bandwidth", &caption)?;
+    let mut series = Series::for_positions(analysis, ", deltas", |row| {
+        Some((row.delta_kbit_per_s?, row.max_error))
+    });
+    series.push(
+        Series::new("grid, sent whole".into(), &analysis.grid, |row| {
+            Some((row.full_kbit_per_s, row.max_error))
+        })
+        .dashed_like(0),
+    );
+    page.push_str(&error_chart("kbit/s", "greatest error", &series)?);
+
+    if !analysis.rotations.is_empty() {
+        heading(
+            page,
+            "Rotation error against bits",
+            "The angle between each rotation and what arrives.",
+        )?;
+        let series = Series::by_codec(&analysis.rotations, "", max_by_bits);
+        page.push_str(&error_chart("bits a rotation", "greatest error, degrees", &series)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! `packtool`: choose bit widths from data, and look inside replays and saves.
+
+mod analyze;
+mod codebook;
+mod dump;
+mod inspect;
+mod json;
+mod output;
+mod stored;
+mod table;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Choose bit widths from your own data, and look inside replays and saves
+#[derive(Parser)]
+#[command(name = "packtool", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Analyze(Box<analyze::Options>),
+    Inspect(inspect::Options),
+    Dump(dump::Options),
+    Codebook(codebook::Options),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Analyze(options) => analyze::run(&options),
+        Command::Inspect(options) => inspect::run(&options),
+        Command::Dump(options) => dump::run(&options),
+        Command::Codebook(options) => codebook::run(&options),
+    };
+    match result {
+        Err(error) if !is_closed_pipe(&error) => {
+            output::tell("error", &format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A reader such as `head` has had all that it wants.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let kind = if let Some(json) = cause.downcast_ref::<serde_json::Error>() {
+            json.io_error_kind()
+        } else if let Some(csv::ErrorKind::Io(error)) = cause.downcast_ref().map(csv::Error::kind) {
+            Some(error.kind())
+        } else {
+            cause.downcast_ref().map(io::Error::kind)
+        };
+        kind == Some(io::ErrorKind::BrokenPipe)
+    })
+}

@@ -1,0 +1,11 @@
+//! Tests of `packtool` and its reader of tracks.
+
+mod analyze;
+mod codebook;
+mod dump;
+mod inspect;
+mod pasting;
+mod reading;
+mod refusing;
+mod samples;
+mod tool;
