@@ -1,0 +1,19 @@
+//! `pack-core` and its derive, as a user sees them.
+
+mod allocation;
+mod batch;
+mod bits;
+mod deltas;
+mod derive;
+mod errors;
+mod hostile;
+mod hygiene;
+mod integers;
+mod layout;
+mod quantizers;
+mod scalar_laws;
+mod support;
+mod traits;
+mod types;
+mod values;
+mod world;

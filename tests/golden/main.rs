@@ -1,0 +1,16 @@
+//! Pins the wire format to the vectors in `vectors/`. See README.md.
+//!
+//! Checking needs no file, clock or crate but `pack-core`, so that it runs on any target.
+
+mod declare;
+mod notation;
+mod numbers;
+mod suite;
+
+mod composites;
+mod deltas;
+mod geometry;
+mod integers;
+mod quantizers;
+mod records;
+mod refusals;

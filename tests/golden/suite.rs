@@ -1,0 +1,201 @@
+//! Works out one file's vectors, and compares them with those that are committed.
+
+use std::collections::BTreeSet;
+
+use pack_core::{Cause, Pack, Result, decode, decode_delta, encode, encode_delta};
+
+use crate::notation::{Notation, quoted};
+use crate::numbers::Random;
+
+/// One message in this many is also pinned with damage.
+const DAMAGED: usize = 4;
+
+#[derive(Default)]
+pub struct Suite {
+    defined: BTreeSet<&'static str>,
+    lines: Vec<String>,
+}
+
+/// Decodes messages of one type, or deltas against one baseline.
+pub struct Target<'a> {
+    suite: &'a mut Suite,
+    /// The members that each of its vectors starts with.
+    head: String,
+    decode: Box<Decode<'a>>,
+}
+
+type Decode<'a> = dyn Fn(&[u8]) -> Result<String> + 'a;
+
+impl Suite {
+    pub fn define(
+        &mut self,
+        name: &'static str,
+        fingerprint: u64,
+        members: fn(&mut Self) -> String,
+    ) -> String {
+        if self.defined.insert(name) {
+            let members = members(self);
+            self.add(format!(r#""type":"{name}"{members},"fingerprint":"{fingerprint:#018x}""#));
+        }
+        quoted(name)
+    }
+
+    fn add(&mut self, members: String) {
+        let line = format!("{{{members}}}");
+        if !self.lines.contains(&line) {
+            self.lines.push(line);
+        }
+    }
+
+    pub fn message<T: Pack + Notation>(&mut self) -> Target<'_> {
+        let head = format!(r#""type":{}"#, T::describe(self));
+        Target { suite: self, head, decode: Box::new(|bytes| Ok(decode::<T>(bytes)?.show())) }
+    }
+
+    pub fn delta<'a, T: Pack + Notation>(&'a mut self, baseline: &'a T) -> Target<'a> {
+        let head = format!(r#""type":{},"baseline":{}"#, T::describe(self), baseline.show());
+        let decode = Box::new(|bytes: &[u8]| Ok(decode_delta(baseline, bytes)?.show()));
+        Target { suite: self, head, decode }
+    }
+
+    /// Pins each value's message.
+    pub fn messages<T: Pack + Notation>(&mut self, values: &[T]) {
+        for value in values {
+            self.message::<T>().encoded(value.show(), encode(value));
+        }
+    }
+
+    /// Pins the delta from each value to the next.
+    pub fn chain<T: Pack + Notation>(&mut self, values: &[T]) {
+        for pair in values.windows(2) {
+            self.delta(&pair[0]).encoded(pair[1].show(), encode_delta(&pair[0], &pair[1]));
+        }
+    }
+
+    /// Pins the messages of the values, and the deltas between them.
+    pub fn both<T: Pack + Notation>(&mut self, values: &[T]) {
+        self.messages(values);
+        self.chain(values);
+    }
+
+    pub fn compare(self, file: &str, committed: &str) {
+        for (index, line) in committed.lines().enumerate() {
+            if !self.lines.iter().any(|found| found == line) {
+                let shared = |found: &&String| {
+                    found.bytes().zip(line.bytes()).take_while(|(a, b)| a == b).count()
+                };
+                let found = self.lines.iter().max_by_key(shared).expect("a suite has vectors");
+                panic!("{file}:{} no longer holds\npinned: {line}\nfound:  {found}", index + 1);
+            }
+        }
+        let committed: BTreeSet<_> = committed.lines().collect();
+        let Some(new) = self.lines.iter().find(|line| !committed.contains(line.as_str())) else {
+            return;
+        };
+        let adding = std::env::var("GOLDEN").is_ok_and(|mode| mode == "add");
+        assert!(adding, "{file} lacks a vector, which GOLDEN=add would add:\n{new}");
+        std::fs::write(format!("tests/golden/{file}"), self.lines.join("\n") + "\n").unwrap();
+    }
+}
+
+/// Compares a suite with the file of this name.
+macro_rules! pin {
+    ($suite:ident, $file:literal) => {
+        $suite.compare($file, include_str!($file))
+    };
+}
+
+pub(crate) use pin;
+
+impl Target<'_> {
+    fn add(&mut self, input: &str, bytes: &[u8], outcome: &str) {
+        let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        self.suite.add(format!(r#"{}{input},"bytes":"{hex}",{outcome}"#, self.head));
+    }
+
+    fn encoded(&mut self, input: String, bytes: Result<Vec<u8>>) {
+        let outcome = bytes.and_then(|bytes| Ok(((self.decode)(&bytes)?, bytes)));
+        let (value, bytes) = outcome.unwrap_or_else(|e| panic!("{}: {input}: {e}", self.head));
+        self.add(&format!(r#","input":{input}"#), &bytes, &format!(r#""value":{value}"#));
+
+        // Seeded by the vector alone, so that adding others changes nothing.
+        let mut random = Random(0);
+        for byte in self.head.bytes().chain(input.bytes()) {
+            random.0 ^= u64::from(byte);
+            random.bits();
+        }
+        // Damage could give a `usize` or `isize` a value that only a 64-bit target holds.
+        let portable = !self.head.contains("size");
+        if portable && (1..=32).contains(&bytes.len()) && random.below(DAMAGED) == 0 {
+            self.damaged(bytes, &mut random);
+        }
+    }
+
+    /// Flips a bit, and then ends the message where its value now ends, as otherwise nearly all
+    /// damage would be refused for its length.
+    fn damaged(&mut self, mut bytes: Vec<u8>, random: &mut Random) {
+        let bit = random.below(8 * bytes.len());
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        bytes.extend([random.bits(), random.bits()].map(u32::to_le_bytes).concat());
+        let mut prefixes = (1..=8 * bytes.len()).rev().map(|bits| {
+            let mut prefix = bytes[..bits.div_ceil(8)].to_vec();
+            prefix[(bits - 1) / 8] &= u8::MAX >> (7 - (bits - 1) % 8);
+            prefix
+        });
+        match prefixes.find_map(|prefix| Some(((self.decode)(&prefix).ok()?, prefix))) {
+            Some((value, prefix)) => self.add("", &prefix, &format!(r#""value":{value}"#)),
+            None => self.add("", &bytes, r#""refused":"damaged at random""#),
+        }
+    }
+
+    /// Pins bits that no encoder writes, but that a decoder accepts.
+    #[track_caller]
+    pub fn accepts(&mut self, parts: &[Bits]) -> &mut Self {
+        let bytes = bytes_of(parts);
+        let value = (self.decode)(&bytes).unwrap();
+        self.add("", &bytes, &format!(r#""value":{value}"#));
+        self
+    }
+
+    #[track_caller]
+    pub fn refuses(&mut self, cause: &str, reason: &str, parts: &[Bits]) -> &mut Self {
+        let bytes = bytes_of(parts);
+        let found = match (self.decode)(&bytes).expect_err(reason).cause() {
+            Cause::Truncated => "truncated",
+            Cause::TrailingBytes { .. } => "trailing",
+            Cause::NonZeroPadding => "padding",
+            _ => "invalid",
+        };
+        assert_eq!(found, cause, "{reason}");
+        self.add("", &bytes, &format!(r#""refused":{},"cause":"{cause}""#, quoted(reason)));
+        self
+    }
+
+    #[track_caller]
+    pub fn invalid(&mut self, reason: &str, parts: &[Bits]) -> &mut Self {
+        self.refuses("invalid", reason, parts)
+    }
+}
+
+/// A piece of a message that is written by hand.
+pub type Bits = Vec<bool>;
+
+pub fn number(value: u128, bits: u32) -> Bits {
+    (0..bits).map(|bit| value.checked_shr(bit).is_some_and(|rest| rest & 1 == 1)).collect()
+}
+
+/// The start of the varint of a number of this width.
+pub fn varint_width(width: u32) -> Bits {
+    let k = (width + 2).ilog2();
+    [number(1 << (k - 1), k), number((width + 2).into(), k)].concat()
+}
+
+pub fn varint(value: u128) -> Bits {
+    let width = u128::BITS - value.leading_zeros();
+    [varint_width(width), number(value, width.saturating_sub(1))].concat()
+}
+
+fn bytes_of(parts: &[Bits]) -> Vec<u8> {
+    let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
+    parts.concat().chunks(8).map(byte).collect()
+}

@@ -1,0 +1,11 @@
+use pack_core::Pack;
+
+struct Texture;
+
+#[derive(Pack)]
+struct Sprite {
+    id: u8,
+    texture: Texture,
+}
+
+fn main() {}
