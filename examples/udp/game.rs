@@ -1,0 +1,60 @@
+//! What both sides share: the types, and the layout of a datagram.
+
+use pack_core::Pack;
+use pack_stream::{Ack, InputAck};
+
+pub const TICKS_A_SECOND: u64 = 60;
+pub const DATAGRAM_BYTES: usize = 1200;
+
+/// What every client may see.
+#[derive(Clone, Debug, PartialEq, Pack)]
+pub enum Entity {
+    Ship {
+        #[delta(scale = 0.01, predict = linear)]
+        position: [f32; 2],
+        #[pack(max_len = 15)]
+        name: String,
+    },
+    Asteroid {
+        #[delta(scale = 0.01, predict = linear)]
+        position: [f32; 2],
+        #[quant(bits = 8, min = 0, max = 360, wrap)]
+        #[delta(predict = linear)]
+        spin: f32,
+    },
+    Mine {
+        #[quant(step = 0.5, min = -500, max = 500)]
+        position: [f32; 2],
+    },
+}
+
+/// What only a ship's owner may see.
+#[derive(Clone, Debug, PartialEq, Pack)]
+pub struct Cargo {
+    #[quant(step = 0.5, min = 0, max = 100)]
+    pub fuel: f32,
+    #[pack(range = 0..=20)]
+    pub mines: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Pack)]
+pub struct Controls {
+    #[quant(axis)]
+    #[delta]
+    pub thrust: [f32; 2],
+    pub lay_mine: bool,
+}
+
+/// Leads a server's datagram. The cargo's packet follows, and the world's takes the rest.
+#[derive(Pack)]
+pub struct ServerHeader {
+    pub input_ack: InputAck,
+    pub cargo_bytes: u8,
+}
+
+/// Leads a client's datagram. The input packet takes the rest.
+#[derive(Pack)]
+pub struct ClientHeader {
+    pub world_ack: Ack,
+    pub cargo_ack: Ack,
+}
