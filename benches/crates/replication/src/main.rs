@@ -1,0 +1,26 @@
+//! Measures replication: a server's tick, and the bytes and time on recorded motion.
+
+mod client;
+mod cubes;
+mod peers;
+mod tick;
+mod tracks;
+
+use std::error::Error;
+use std::path::Path;
+
+const USAGE: &str =
+    "usage: bench-replication tick [moving|distance|rest] | cubes DATA_FOLDER | tracks DATA_FOLDER";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    println!("{}\n", harness::hardware());
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["tick"] => tick::report(""),
+        ["tick", scene @ ("moving" | "distance" | "rest")] => tick::report(scene),
+        ["cubes", folder] => cubes::report(Path::new(folder))?,
+        ["tracks", folder] => tracks::report(Path::new(folder))?,
+        _ => return Err(USAGE.into()),
+    }
+    Ok(())
+}
