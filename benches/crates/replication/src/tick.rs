@@ -96,13 +96,14 @@ impl Actor {
 #[derive(bitcode::Encode)]
 struct Quantized(u16, u8, u8, u8, u8, [u16; 3]);
 
-/// B, in nanoseconds.
-fn unit(actors: &[Actor]) -> f64 {
+/// Returns a function that measures B, with the caches warm.
+fn unit(actors: &[Actor]) -> impl FnMut() -> Duration + use<> {
     // Adding 2²³ rounds, and leaves the integer in the low bits.
     let code = |steps: f32| (steps + 8_388_608.0).to_bits() as u16;
     let players: Vec<_> = actors.iter().map(Differenced::of).collect();
     let (mut buffer, mut quantized) = (bitcode::Buffer::new(), Vec::new());
-    let mut encode = || {
+    let mut encode = move || {
+        let start = Instant::now();
         quantized.clear();
         quantized.extend(black_box(&players).iter().map(|player| {
             let position = player.position.map(|x| code((x.clamp(-500.0, 500.0) + 500.0) * 65.535));
@@ -111,8 +112,9 @@ fn unit(actors: &[Actor]) -> f64 {
             Quantized(player.id, player.team, player.flags, heading, health, position)
         }));
         black_box(buffer.encode(&quantized));
+        start.elapsed()
     };
-    harness::race(Duration::from_millis(100), &mut [&mut encode])[0]
+    move || encode().min(encode()).min(encode())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -187,7 +189,9 @@ fn run<P: Player>(scenario: Scenario) -> String {
     // receiver answers for all, and the server keeps the caches to itself, as in a real game.
     let mut client = Client::new(None);
 
-    let (mut times, mut updates, mut bytes, mut wait, mut allocations) = (Vec::new(), 0, 0, 0, 0);
+    // B is measured between the ticks, so that a slow spell of the machine strikes both alike.
+    let (mut measure_unit, mut units, mut times) = (unit(&actors), Vec::new(), Vec::new());
+    let (mut updates, mut bytes, mut wait, mut allocations) = (0, 0, 0, 0);
     for tick in 0..JOINING + TIMED {
         for &mover in &movers {
             actors[mover].advance();
@@ -212,15 +216,16 @@ fn run<P: Player>(scenario: Scenario) -> String {
             }
             allocations += heap.count_total;
             times.push(time);
+            units.push(measure_unit());
         }
     }
     times.sort();
-    let unit = unit(&actors);
-    let [least, median] = [0, times.len() / 2].map(|at| times[at].as_secs_f64() * 1e9 / unit);
+    units.sort();
+    let [least, median] = [0, times.len() / 2].map(|at| times[at].div_duration_f64(units[at]));
     let packets = (TIMED as usize * CLIENTS) as f64;
     format!(
         "{:.1} | {least:.1} | {median:.1} | {:.0} | {:.1} | {wait} | {allocations}",
-        unit / 1e3,
+        units[0].as_secs_f64() * 1e6,
         updates as f64 / packets,
         bytes as f64 / packets,
     )
