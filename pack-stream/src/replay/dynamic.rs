@@ -9,7 +9,6 @@ use pack_core::BitReader;
 use pack_core::dynamic::Budget;
 
 use super::frame::Values;
-use super::index::Ending;
 use super::model::{Account, Ledger};
 use super::playback::Playback;
 use super::{ChunkInfo, Frame, ReplayOptions};
@@ -123,7 +122,7 @@ impl<R: Read + Seek> DynamicReplay<R> {
 
     fn count(&mut self) -> Result<Survey, FileError> {
         let playback = &mut self.playback;
-        let damaged_index = playback.index.ending == Ending::DamagedIndex;
+        let damaged_index = playback.index.is_damaged();
         let mut survey =
             Survey { file_len: playback.file_len(), damaged_index, ..Survey::default() };
         let mut ids = HashSet::default();
@@ -210,7 +209,7 @@ impl<R> DynamicReplay<R> {
 
     /// Whether the file was cut short or never finished.
     pub fn is_truncated(&self) -> bool {
-        self.playback.index.ending == Ending::Cut
+        self.playback.index.is_cut()
     }
 
     /// The chunks, in order.

@@ -139,7 +139,7 @@ impl IndexWriter {
 
 /// How a file ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
+enum Ending {
     Index,
     DamagedIndex,
     Cut,
@@ -148,7 +148,7 @@ pub enum Ending {
 /// The chunks of a file, by rising tick.
 pub struct Index {
     pub chunks: Vec<ChunkInfo>,
-    pub ending: Ending,
+    ending: Ending,
 }
 
 impl Index {
@@ -169,6 +169,14 @@ impl Index {
         let mut scan = Scan { chunks: Vec::new(), frames: 0, end: start };
         let ending = scan.run(records, place)?;
         Ok(Self { chunks: scan.chunks, ending })
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.ending == Ending::Cut
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.ending == Ending::DamagedIndex
     }
 
     pub fn frame_count(&self) -> u64 {

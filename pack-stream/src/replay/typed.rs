@@ -8,7 +8,6 @@ use pack_core::Pack;
 
 use super::bridge::Bridge;
 use super::frame::Values;
-use super::index::Ending;
 use super::playback::Playback;
 use super::{ChunkInfo, Frame, NoEvents, ReplayOptions};
 use crate::FileError;
@@ -133,7 +132,7 @@ impl<T, R, E> Replay<T, R, E> {
 
     /// Whether the file was cut short or never finished. Its whole chunks are read all the same.
     pub fn is_truncated(&self) -> bool {
-        self.playback.index.ending == Ending::Cut
+        self.playback.index.is_cut()
     }
 
     /// The chunks, in order. A seek to a chunk's first tick is the fastest.
