@@ -21,6 +21,8 @@ struct Misapplied {
     no_grid: f32,
     #[quant(direction, bits = 16)]
     flat: [f32; 2],
+    #[pack(bits = 8)]
+    bits_of_a_float: half::f16,
 }
 
 #[derive(Pack)]
