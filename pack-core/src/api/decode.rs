@@ -220,12 +220,6 @@ impl BitReader<'_> {
 
     #[doc(hidden)]
     #[inline]
-    pub fn read_into<T: Decode>(&mut self, target: &mut T) -> Result<()> {
-        self.all_or_nothing(|input| Auto::<Plain>::decode_into(target, input))
-    }
-
-    #[doc(hidden)]
-    #[inline]
     pub fn apply_delta<T: Decode>(&mut self, target: &mut T) -> Result<()> {
         Auto::<Plain>::snap(target, self.depth);
         self.all_or_nothing(|input| read_delta::<Auto<Plain>, T, _>(target, input))

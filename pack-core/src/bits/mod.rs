@@ -7,6 +7,8 @@ mod writer;
 pub use reader::BitReader;
 pub use writer::{BitWriter, Mark};
 
+use crate::Cause;
+
 /// Anything that takes bits.
 pub trait WriteBits {
     /// Appends `count` bits, at most 64. `value` has no higher bit set.
@@ -20,6 +22,18 @@ pub trait ReadBits {
 
     /// The next 57 bits or more, with zeros past the end.
     fn peek(&self) -> u64;
+
+    /// Fills `bytes`.
+    #[inline]
+    fn take_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Cause> {
+        let (words, rest) = bytes.as_chunks_mut();
+        for word in words {
+            *word = self.take(64).ok_or(Cause::Truncated)?.to_le_bytes();
+        }
+        let last = self.take(rest.len() as u32 * 8).ok_or(Cause::Truncated)?;
+        store_partial(rest, last);
+        Ok(())
+    }
 }
 
 /// The lowest `count` bits, at most 64, set.

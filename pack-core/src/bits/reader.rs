@@ -1,6 +1,6 @@
 //! Takes bits from a slice.
 
-use super::{ReadBits, load_partial, mask, store_partial};
+use super::{ReadBits, load_partial, mask};
 use crate::limits::StackBound;
 use crate::{Cause, Limits, Result};
 
@@ -90,19 +90,6 @@ impl<'a> BitReader<'a> {
         let used = self.position % 8;
         used == 0
             || self.bytes.get((self.position / 8) as usize).is_none_or(|last| last >> used == 0)
-    }
-
-    /// Fills `bytes` from the current bit position.
-    #[doc(hidden)]
-    #[inline]
-    pub fn read_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Cause> {
-        let (words, rest) = bytes.as_chunks_mut();
-        for word in words {
-            *word = self.take(64).ok_or(Cause::Truncated)?.to_le_bytes();
-        }
-        let last = self.take(rest.len() as u32 * 8).ok_or(Cause::Truncated)?;
-        store_partial(rest, last);
-        Ok(())
     }
 
     /// Moves on by `count` bits, or to the end.

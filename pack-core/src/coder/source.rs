@@ -60,6 +60,13 @@ pub trait Source: ReadBits + Faults + Sized {
         }
     }
 
+    /// Gives the bytes of a string.
+    #[inline]
+    fn bytes(&mut self, bytes: &mut [u8]) -> Flow {
+        let taken = self.take_bytes(bytes);
+        self.check(taken)
+    }
+
     /// Gives a length prefix.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn length(&mut self, length: Length) -> Flow<u64> {

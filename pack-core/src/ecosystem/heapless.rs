@@ -5,7 +5,7 @@ use heapless::{LenType, String, Vec};
 use crate::coder::{Attributes, Decoder, Flow, Source};
 use crate::types::elements::Collect;
 use crate::types::sequence::{List, Sequence, Storage};
-use crate::types::string::{Plan, Textual, Utf8, fill};
+use crate::types::string::{Plan, Textual, Utf8};
 use crate::{Cause, Decode, Encode};
 
 impl<T: Encode, const N: usize, L: LenType> Encode for Vec<T, N, L> {
@@ -76,7 +76,7 @@ impl<const N: usize, L: LenType, A: Attributes> Decoder<String<N, L>> for Utf8<A
     fn decode<S: Source>(source: &mut S) -> Flow<String<N, L>> {
         let len = source.length(Plan::<String<N, L>, A>::LENGTH)?;
         let mut bytes = core::iter::repeat_n(0, len as usize).collect::<Vec<u8, N, L>>();
-        fill(&mut bytes, source)?;
+        source.bytes(&mut bytes)?;
         String::from_utf8(bytes).map_err(|_| source.fail(Cause::InvalidUtf8))
     }
 

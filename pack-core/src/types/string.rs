@@ -105,7 +105,7 @@ const _: () = {
             // No rounding up here: a buffer that is just large enough must be enough.
             let mut bytes = core::mem::take(target).into_bytes();
             bytes.resize(len, 0);
-            fill(&mut bytes, source)?;
+            source.bytes(&mut bytes)?;
             *target = String::from_utf8(bytes).map_err(|_| source.fail(Cause::InvalidUtf8))?;
             Ok(())
         }
@@ -123,12 +123,3 @@ const _: () = {
         }
     }
 };
-
-#[cfg(any(feature = "alloc", feature = "heapless"))]
-#[inline]
-pub fn fill(bytes: &mut [u8], source: &mut impl crate::coder::Source) -> Flow {
-    for word in bytes.chunks_mut(8) {
-        crate::bits::store_partial(word, source.bits(word.len() as u32 * 8)?);
-    }
-    Ok(())
-}

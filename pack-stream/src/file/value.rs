@@ -3,6 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use pack_core::bits::ReadBits;
 use pack_core::codec::{Codes, FloatWidth, Form, Leaf, Length, Primitive, Wide};
 use pack_core::dynamic::{Budget, Fault, Graph, Node, NodeId, Variants};
 use pack_core::{BitReader, Cause};
@@ -159,7 +160,7 @@ impl Reader<'_, '_> {
     fn string(&mut self, length: Length) -> Result<Value, Fault> {
         let len = length.read(self.input)?;
         let mut bytes = vec![0; self.pay::<u8>(len)?];
-        self.input.read_bytes(&mut bytes)?;
+        self.input.take_bytes(&mut bytes)?;
         Ok(Value::String(String::from_utf8(bytes).map_err(|_| Cause::InvalidUtf8)?))
     }
 

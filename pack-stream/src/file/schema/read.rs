@@ -113,7 +113,7 @@ impl Reader<'_> {
             code => {
                 let len = at_most(code / 2, MAX_NAME_LEN, "bytes in a name")?;
                 let mut bytes = vec![0; len as usize];
-                self.input.read_bytes(&mut bytes)?;
+                self.input.take_bytes(&mut bytes)?;
                 let name = String::from_utf8(bytes).map_err(|_| Cause::InvalidUtf8)?;
                 self.names.push(name.clone());
                 Ok(name)
