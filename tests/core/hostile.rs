@@ -87,6 +87,27 @@ fn elements_larger_in_memory_than_on_the_wire_count_against_the_limit() {
 }
 
 #[test]
+fn converted_elements_count_against_the_limit() {
+    enum Filled {}
+    impl pack_core::Convert<[u8; 4096]> for Filled {
+        type Packed = ();
+
+        fn pack(_: &[u8; 4096]) -> pack_core::Result<()> {
+            Ok(())
+        }
+
+        fn unpack((): ()) -> pack_core::Result<[u8; 4096]> {
+            Ok([0; 4096])
+        }
+    }
+    #[derive(Pack, Debug)]
+    struct Pages(#[pack(with = Vec<Filled>)] Vec<[u8; 4096]>);
+
+    assert_eq!(cause_without_allocating::<Pages>(&claim(1 << 20, 0)), Cause::AllocationLimit);
+    assert_eq!(decode::<Pages>(&claim(10, 0)).unwrap().0.len(), 10);
+}
+
+#[test]
 fn nested_collections_share_one_limit() {
     let bytes = encode(&vec![vec![0u8; 100]; 100]).unwrap();
     let decode = |limit| Limits::new().max_allocation(limit).decode::<Vec<Vec<u8>>>(&bytes);

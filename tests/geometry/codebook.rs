@@ -227,6 +227,16 @@ fn a_table_of_your_own_keeps_its_order_and_has_an_exact_error() {
     assert_eq!(cause(&vec![[1.0; 3]; 65_537]), Cause::TooLong { len: 65_537, max: 65_536 });
 }
 
+fn assert_limits_count_the_tree<const D: usize>(bytes: &[u8]) {
+    let within =
+        |limit| pack_core::Limits::new().max_allocation(limit).decode::<Codebook<D>>(bytes);
+    let mut codebook = None;
+    let kept = allocation_counter::measure(|| codebook = within(40 * bytes.len()).ok());
+    assert!(codebook.is_some());
+    let refused = within(kept.bytes_current as usize - 1).unwrap_err();
+    assert_eq!(refused.cause(), Cause::AllocationLimit);
+}
+
 /// At a ring's poles all of its entries are equally near, however often the tree splits.
 #[test]
 fn a_ring_of_entries_takes_bounded_memory() {
@@ -240,6 +250,7 @@ fn a_ring_of_entries_takes_bounded_memory() {
         let used =
             allocation_counter::measure(|| drop(pack_core::decode::<Codebook<D>>(&bytes).unwrap()));
         assert!(used.bytes_max < 100 * bytes.len() as u64, "{used:?} for {}", bytes.len());
+        assert_limits_count_the_tree::<D>(&bytes);
         assert_matches_brute_force(&codebook, 20);
         assert!(greatest(&codebook, 2) <= codebook.max_error());
     }

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use super::fixed_len;
-use crate::coder::{Auto, Encoder, Flow, Output, Plain, stopped, write_delta};
+use crate::coder::{Auto, Encoder, Flow, Output, Plain, stopped};
 use crate::schema::{check, schema_of};
 use crate::{BitWriter, Encode, Error, Limits, Result};
 
@@ -158,7 +158,7 @@ impl BitWriter<'_> {
     /// As for [`write`](Self::write).
     #[inline]
     pub fn write_delta<T: Encode + ?Sized>(&mut self, base: &T, value: &T) -> Result<()> {
-        self.all_or_nothing(|output| write_delta::<Auto<Plain>, T, _>(base, value, output))
+        self.all_or_nothing(|output| Auto::<Plain>::encode_delta(base, value, output))
     }
 
     #[inline]
@@ -202,7 +202,7 @@ fn delta<'a, T: Encode + ?Sized>(
 ) -> Result<BitWriter<'a>> {
     let mut fault = None;
     let mut output = output(writer, &mut fault);
-    match write_delta::<Auto<Plain>, T, _>(base, value, &mut output) {
+    match Auto::<Plain>::encode_delta(base, value, &mut output) {
         Ok(()) => Ok(output.writer),
         Err(_) => Err(stopped(fault)),
     }

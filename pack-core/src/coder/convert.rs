@@ -42,6 +42,13 @@ pub trait Convert<T> {
     #[doc(hidden)]
     const TRANSPARENT: bool = false;
 
+    /// The heap that unpacking takes, which counts against the decoder's limit.
+    #[doc(hidden)]
+    #[inline]
+    fn unpacked_bytes(_packed: &Self::Packed) -> u64 {
+        0
+    }
+
     /// Converts a value for encoding.
     ///
     /// # Errors
@@ -62,6 +69,10 @@ impl<T, C: Convert<T>> Convert<Option<T>> for Option<C> {
         value.as_ref().map(C::pack).transpose()
     }
 
+    fn unpacked_bytes(packed: &Self::Packed) -> u64 {
+        packed.as_ref().map_or(0, C::unpacked_bytes)
+    }
+
     fn unpack(packed: Self::Packed) -> Result<Option<T>> {
         packed.map(C::unpack).transpose()
     }
@@ -73,6 +84,11 @@ impl<T, C: Convert<T>> Convert<alloc::vec::Vec<T>> for alloc::vec::Vec<C> {
 
     fn pack(values: &alloc::vec::Vec<T>) -> Result<Self::Packed> {
         values.iter().map(C::pack).collect()
+    }
+
+    fn unpacked_bytes(packed: &Self::Packed) -> u64 {
+        let each = |packed| C::unpacked_bytes(packed).saturating_add(size_of::<T>() as u64);
+        packed.iter().map(each).fold(0, u64::saturating_add)
     }
 
     fn unpack(packed: Self::Packed) -> Result<alloc::vec::Vec<T>> {
@@ -87,6 +103,12 @@ pub struct With<C, A>(PhantomData<(C, A)>);
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn cause<T>(result: Result<T>) -> Result<T, Cause> {
     result.map_err(|error| error.cause())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn unpack<C: Convert<T>, T>(packed: C::Packed, source: &mut impl Source) -> Flow<T> {
+    source.admit(C::unpacked_bytes(&packed), 1, 0)?;
+    source.check(cause(C::unpack(packed)))
 }
 
 impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
@@ -112,13 +134,23 @@ impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
         let base = sink.check(cause(C::pack(base)))?;
         Auto::<A>::encode_change(&base, &value, sink)
     }
+
+    #[inline]
+    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+        match (C::pack(base), C::pack(value)) {
+            (Ok(base), Ok(value)) => Auto::<A>::encode_delta(&base, &value, sink),
+            (_, Err(error)) | (Err(error), _) => {
+                sink.changed(true);
+                Err(sink.fail(error.cause()))
+            }
+        }
+    }
 }
 
 impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source>(source: &mut S) -> Flow<T> {
-        let packed = Auto::<A>::decode(source)?;
-        source.check(cause(C::unpack(packed)))
+        unpack::<C, T>(Auto::<A>::decode(source)?, source)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -131,7 +163,7 @@ impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
         let mut packed = source.check(cause(C::pack(target)))?;
         Auto::<A>::apply_change(&mut packed, source)?;
-        *target = source.check(cause(C::unpack(packed)))?;
+        *target = unpack::<C, T>(packed, source)?;
         Ok(())
     }
 

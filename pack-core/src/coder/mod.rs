@@ -113,6 +113,13 @@ pub trait Encoder<T: ?Sized> {
 
     /// Writes a value that is not the [`same`](Self::same) as `base`.
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow;
+
+    /// Writes one bit that tells whether the value differs from `base`, and then the change. A codec
+    /// replaces this if it can share work between the two.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+        compare_then_write::<Self, T, S>(base, value, sink)
+    }
 }
 
 /// Reads a `T`.
@@ -205,20 +212,26 @@ impl<T: Encode + ?Sized, A: Attributes> Encoder<T> for Auto<A> {
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
         T::Encoder::<A>::encode_change(base, value, sink)
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+        T::Encoder::<A>::encode_delta(base, value, sink)
+    }
 }
 
-/// Writes one bit that tells whether the value differs from `base`, and then the change.
+/// [`Encoder::encode_delta`] in two passes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_delta<C: Encoder<T>, T: ?Sized, S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+pub fn compare_then_write<C: Encoder<T> + ?Sized, T: ?Sized, S: Sink>(
+    base: &T,
+    value: &T,
+    sink: &mut S,
+) -> Flow {
     let changed = !C::same(base, value, *sink.depth());
-    sink.put(changed.into(), 1);
-    if S::OBSERVES {
-        sink.compared(changed);
-    }
+    sink.changed(changed);
     if changed { C::encode_change(base, value, sink) } else { Ok(()) }
 }
 
-/// Reads what [`write_delta`] wrote.
+/// Reads what [`Encoder::encode_delta`] wrote.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read_delta<C: Decoder<T>, T, S: Source>(target: &mut T, source: &mut S) -> Flow {
     if source.bits(1)? == 1 { C::apply_change(target, source) } else { Ok(()) }

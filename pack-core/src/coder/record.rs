@@ -2,8 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::{Attributes, Auto, Decoder, Encoder, Faults, Flow, Sink, Source, Stop};
-use super::{read_delta, write_delta};
+use super::{Attributes, Auto, Decoder, Encoder, Faults, Flow, Sink, Source, Stop, read_delta};
 use crate::codec::InvalidCodec;
 use crate::schema::{Schema, Shape};
 use crate::{BitWriter, Cause, Encode, Result};
@@ -316,7 +315,7 @@ impl<S: Sink> VisitPairs for Writing<'_, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<F: Member>(&mut self, base: &F::Value, value: &F::Value) -> Flow {
         self.enter();
-        let flow = write_delta::<F::Codec, _, S>(base, value, self.sink);
+        let flow = F::Codec::encode_delta(base, value, self.sink);
         self.leave(flow)
     }
 }

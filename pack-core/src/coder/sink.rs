@@ -110,6 +110,15 @@ pub trait Sink: WriteBits + Faults {
         Ok(())
     }
 
+    /// Takes the bit that tells whether a value differs from its baseline.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn changed(&mut self, changed: bool) {
+        self.put(changed.into(), 1);
+        if Self::OBSERVES {
+            self.compared(changed);
+        }
+    }
+
     /// Takes the bytes of a string.
     fn bytes(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.put(byte.into(), 8));

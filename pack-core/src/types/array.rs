@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 use super::elements::{Collect, Run};
 use super::leaf::{FromRaw, LeafValue, Single};
 use crate::codec::{MAX_AXES, Primitive, Raw};
-use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, compare_then_write};
 use crate::schema::Schema;
 use crate::{Cause, Decode, Encode};
 
@@ -82,6 +82,14 @@ impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
             return Single::<A>::encode_change(base, value, sink);
         }
         run::<T, N, A>().encode_changes::<Auto<A>, T, S>(base.iter().zip(value), sink)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_delta<S: Sink>(base: &[T; N], value: &[T; N], sink: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::encode_delta(base, value, sink);
+        }
+        compare_then_write::<Self, _, S>(base, value, sink)
     }
 }
 

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::Cause;
-use crate::codec::{InvalidCodec, Leaf, Primitive, Raw};
+use crate::codec::{Codes, InvalidCodec, Leaf, MAX_AXES, Primitive, Raw};
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::schema::Schema;
 
@@ -52,12 +52,17 @@ impl<T: LeafValue, A: Attributes> Encoder<T> for Single<A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn same(base: &T, value: &T, _: u32) -> bool {
-        same(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw())
+        Pair::new(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw()).is_same()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        write_change(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw(), sink)
+        Pair::new(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw()).write_change(sink)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
+        Pair::new(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw()).write_delta(sink)
     }
 }
 
@@ -112,30 +117,64 @@ fn value<T: FromRaw>(raw: Raw, source: &mut impl Source) -> Flow<T> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn same(leaf: &Leaf, base: Raw, raw: Raw) -> bool {
-    match (leaf.quantize(base), leaf.quantize(raw)) {
-        (Ok(a), Ok(b)) => (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) == 0,
-        _ => false,
+/// A value and its baseline, each quantized once.
+struct Pair {
+    leaf: &'static Leaf,
+    base: Raw,
+    raw: Raw,
+    base_codes: Option<Codes>,
+    codes: Option<Codes>,
+}
+
+impl Pair {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(leaf: &'static Leaf, base: Raw, raw: Raw) -> Self {
+        let codes = leaf.quantize(raw).ok();
+        // Most fields of most values are not touched between two ticks.
+        let base_codes = if equal(base, raw) { codes } else { leaf.quantize(base).ok() };
+        Self { leaf, base, raw, base_codes, codes }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_same(&self) -> bool {
+        let (Some(a), Some(b)) = (self.base_codes, self.codes) else { return false };
+        equal(a, b)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_delta<S: Sink>(&self, sink: &mut S) -> Flow {
+        let changed = !self.is_same();
+        sink.changed(changed);
+        if changed { self.write_change(sink) } else { Ok(()) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_change<S: Sink>(&self, sink: &mut S) -> Flow {
+        if S::OBSERVES {
+            sink.saw_baseline(self.base);
+            sink.saw(self.leaf, self.raw);
+        }
+        let Some(codes) = self.codes else { return Err(sink.fail(refusal(self.leaf, self.raw))) };
+        match self.base_codes {
+            Some(base) if self.leaf.delta.is_some() => self.leaf.write_change(base, codes, sink),
+            // Snapping leaves alone a baseline with no code, so both sides know to use the whole value.
+            _ => self.leaf.write(codes, sink),
+        }
+        Ok(())
     }
 }
 
-/// A baseline with no code is left alone by snapping, so both sides know to use the whole value.
+/// Word by word, since `==` on arrays would send them through memory.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn write_change<S: Sink>(leaf: &'static Leaf, base: Raw, raw: Raw, sink: &mut S) -> Flow {
-    if S::OBSERVES {
-        sink.saw_baseline(base);
-    }
-    if leaf.delta.is_some()
-        && let Ok(base) = leaf.quantize(base)
-    {
-        if S::OBSERVES {
-            sink.saw(leaf, raw);
-        }
-        leaf.write_change(base, sink.check(leaf.quantize(raw))?, sink);
-        return Ok(());
-    }
-    sink.leaf(leaf, raw)
+fn equal<T: PartialEq>(a: [T; MAX_AXES], b: [T; MAX_AXES]) -> bool {
+    (a[0] == b[0]) & (a[1] == b[1]) & (a[2] == b[2]) & (a[3] == b[3])
+}
+
+/// Why a value has no codes.
+#[cold]
+#[inline(never)]
+fn refusal(leaf: &Leaf, raw: Raw) -> Cause {
+    leaf.quantize(raw).err().unwrap_or(Cause::InvalidCode)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

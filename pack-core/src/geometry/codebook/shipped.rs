@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::symmetry::Symmetry;
+use super::tree::Tree;
 use super::{Codebook, MAX_STORED, unit};
 use crate::codec::Spec;
 use crate::coder::Attributes;
@@ -51,6 +52,10 @@ impl<const D: usize> Convert<Codebook<D>> for Shipped<D> {
 
     fn pack(codebook: &Codebook<D>) -> Result<Self> {
         Ok(Self { symmetric: codebook.is_symmetric(), points: codebook.stored.clone() })
+    }
+
+    fn unpacked_bytes(shipped: &Self) -> u64 {
+        Tree::<D>::greatest_bytes(shipped.points.len(), Symmetry::of::<D>(shipped.symmetric)) as u64
     }
 
     fn unpack(shipped: Self) -> Result<Codebook<D>> {

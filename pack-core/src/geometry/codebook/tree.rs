@@ -70,6 +70,12 @@ impl<const D: usize> Tree<D> {
         tree
     }
 
+    /// The most heap that the tree of so many entries keeps.
+    pub fn greatest_bytes(entries: usize, symmetry: Symmetry) -> usize {
+        let each = size_of::<[f64; D]>() + WORDS_PER_POINT * size_of::<u32>();
+        entries * symmetry.copies() * each + 2 * D * size_of::<Node>()
+    }
+
     /// The middle and half the width of what is searched on a face.
     #[inline]
     fn face_extent(&self) -> (f64, f64) {
