@@ -1,6 +1,7 @@
 //! The fuzz targets, and what they share. See `docs/fuzzing.md`.
 
 mod laws;
+mod mutate;
 mod parts;
 mod samples;
 mod session;
@@ -9,6 +10,8 @@ mod types;
 
 use std::fs;
 use std::path::Path;
+
+pub use mutate::mutate;
 
 /// Makes a program of one of the [`targets`].
 #[macro_export]
@@ -20,6 +23,9 @@ macro_rules! target {
             init: $crate::sow(stringify!($name), &seeds()),
             |input: &[u8]| $crate::within(MAX_HEAP, || check(input))
         );
+        libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], len: usize, max_len: usize, seed: u32| {
+            $crate::mutate(buffer, len, max_len, seed)
+        });
     };
 }
 

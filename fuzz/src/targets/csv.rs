@@ -17,6 +17,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         ("sep=|\nframe|position.x|position.y|note\n3|1|2|\"a \"\"b\"\"\"\n3|4|5|\n", ""),
         ("# x y\n1,5 2\n\n3 4\n", ""),
         ("east\tnorth\twho\r1\t2\ta\r3\t4\tb\r", "x=east,y=2,entity=who,tick=none"),
+        ("t,x,y,qx,qy,qz,qw\n-9e15,3e38,1e-45,1e-30,0,0,0\n1e30,-3e38,0,3e38,3e38,0,1\n", ""),
+        ("x,y\n3e38,1e-45\nNaN,inf\n", ""),
         ("0,2.5,3\n1,2.6,3\n", "tick,x,y"),
     ];
     let seeds = files.into_iter().flat_map(|(file, columns)| {
