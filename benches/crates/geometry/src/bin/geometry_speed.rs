@@ -25,9 +25,9 @@ fn values<const N: usize>(space: Space<N>) -> Vec<[f32; N]> {
     (0..VALUES).map(|_| space.uniform(rng).map(|x| x as f32)).collect()
 }
 
-fn each<'a, T: Copy + 'a, U>(inputs: Vec<T>, work: impl Fn(T) -> U + 'a) -> Job<'a> {
+fn each<'a, T: 'a, U>(inputs: Vec<T>, work: impl Fn(&T) -> U + 'a) -> Job<'a> {
     Box::new(move || {
-        for &input in black_box(&inputs) {
+        for input in black_box(&inputs) {
             black_box(work(input));
         }
     })
@@ -39,14 +39,14 @@ fn race(jobs: &mut [Job<'_>], count: usize) -> Vec<f64> {
     harness::race(BUDGET, &mut jobs).iter().map(|time| time / count as f64).collect()
 }
 
-fn both_ways<'a, const N: usize>(
-    space: Space<N>,
-    encode: impl Fn([f32; N]) -> u64 + 'a,
-    decode: impl Fn(u64) -> [f32; N] + 'a,
+/// Values are encoded where they lie, as a game's are. Reading back a fresh copy stalls the CPU.
+fn both_ways<'a, T: 'a, U>(
+    values: Vec<T>,
+    encode: impl Fn(&T) -> u64 + 'a,
+    decode: impl Fn(u64) -> U + 'a,
 ) -> [Job<'a>; 2] {
-    let values = values(space);
-    let codes = values.iter().map(|&value| encode(value)).collect();
-    [each(values, encode), each(codes, decode)]
+    let codes = values.iter().map(&encode).collect();
+    [each(values, encode), each(codes, move |&code| decode(code))]
 }
 
 /// A message of one field, through the derive.
@@ -55,24 +55,28 @@ macro_rules! codec {
         #[derive(Pack)]
         struct Message(#[quant($kind, bits = $bits $(, $($keys)*)?)] [f32; $n]);
 
-        let encode = |value| {
+        let encode = |message: &Message| {
             let mut bytes = [0; 8];
-            pack_core::encode_into(&Message(value), &mut bytes).unwrap();
+            pack_core::encode_into(message, &mut bytes).unwrap();
             u64::from_le_bytes(bytes)
         };
         let decode = |code: u64| {
             pack_core::decode::<Message>(&code.to_le_bytes()[..usize::div_ceil($bits, 8)]).unwrap().0
         };
-        (concat!("`", stringify!($kind), "`, ", $bits), both_ways($space, encode, decode))
+        let messages = values($space).into_iter().map(Message).collect();
+        (concat!("`", stringify!($kind), "`, ", $bits), both_ways(messages, encode, decode))
     }};
 }
 
 fn codecs() {
-    let textbook =
-        both_ways(Space::Sphere, encode_smallest_three::<10>, decode_smallest_three::<10>);
+    let textbook = both_ways(
+        values(Space::Sphere),
+        |&q| encode_smallest_three::<10>(q),
+        decode_smallest_three::<10>,
+    );
     let branchless = both_ways(
-        Space::Sphere,
-        encode_smallest_three_branchless::<10>,
+        values(Space::Sphere),
+        |&q| encode_smallest_three_branchless::<10>(q),
         decode_smallest_three_branchless::<10>,
     );
     let contenders = [
@@ -147,9 +151,9 @@ fn lookups<const D: usize>(name: &str) {
     assert!(values[..1000].iter().filter(agree).count() > 995);
     let few = values[..FEW].to_vec();
     let mut jobs = [
-        each(values, tree),
-        each(few.clone(), simple),
-        each(few, |value| brute_force(&blocks, value)),
+        each(values, |&value| tree(value)),
+        each(few.clone(), |&value| simple(value)),
+        each(few, |&value| brute_force(&blocks, value)),
     ];
     let [tree, simple, simd] = race(&mut jobs, FEW)[..] else { unreachable!() };
     let tree = tree * FEW as f64 / VALUES as f64;
