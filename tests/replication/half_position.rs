@@ -171,3 +171,27 @@ fn a_cut_or_flipped_update_is_refused_or_gives_a_position_that_can_be_sent() {
         }
     }
 }
+
+#[test]
+fn the_receiver_takes_no_position_that_a_sender_would_refuse() {
+    #[derive(Pack)]
+    struct Base(#[pack(varint)] [i32; 3]);
+    #[derive(Pack)]
+    struct Full(Option<()>, Option<Option<Base>>, #[pack(bits = 15)] [u16; 3]);
+    const ONE_METRE: u16 = 0x3c00;
+
+    let receive = |steps, offset| {
+        let full = Full(None, Some(Some(Base([0, steps, 0]))), [0, offset, 0]);
+        let mut receiver = HalfPositionReceiver::new();
+        receiver.apply(&pack_core::decode(&pack_core::encode(&full)?)?)?;
+        Ok::<_, pack_core::Error>(receiver.position().unwrap())
+    };
+    // From 2³¹ − 64 up, the steps round to 2³¹ as an f32.
+    for (steps, metres) in [(i32::MAX - 64, 2_097_152.0 - 0.125), (i32::MIN, -2_097_152.0)] {
+        assert_eq!(receive(steps, 0), Ok([0.0, metres, 0.0]));
+        HalfPositionSender::new(Delivery::Reliable).update([0.0, metres, 0.0]).unwrap();
+    }
+    for (steps, offset) in [(i32::MAX - 63, 0), (i32::MAX, 0), (i32::MAX - 1024, ONE_METRE)] {
+        assert_eq!(receive(steps, offset).unwrap_err().cause(), Cause::InvalidCode);
+    }
+}

@@ -8,6 +8,8 @@ use crate::{Cause, Result};
 const STEPS_PER_METRE: f32 = 1024.0;
 /// Offsets stay below 2 m, in steps.
 const FOLD: u32 = 2048;
+/// Any more would round to 2³¹ as an f32, which [`snap`] refuses.
+const LAST_STEP: i32 = i32::MAX - 64;
 pub(super) const SEQUENCE_BITS: u32 = 20;
 pub(super) const AGE_BITS: u32 = 5;
 
@@ -91,8 +93,8 @@ impl Offset {
             let offset = f16::from_bits(half & !PACKED_SIGN | (half & PACKED_SIGN) << 1).to_f32()
                 * STEPS_PER_METRE;
             let on_grid = offset as i32 as f32 == offset;
-            *steps =
-                steps.checked_add(offset as i32).filter(|_| on_grid).ok_or(Cause::InvalidCode)?;
+            let sum = steps.checked_add(offset as i32);
+            *steps = sum.filter(|&sum| on_grid && sum <= LAST_STEP).ok_or(Cause::InvalidCode)?;
         }
         Ok(point)
     }
