@@ -173,3 +173,31 @@ fn scale() -> Result<(), InvalidCodec> {
     check_field(|v| Double { v }, Quantizer::scale(0.001)?);
     Ok(())
 }
+
+/// Rounding to the float must not carry the value of a code past the last code.
+fn check_scale_ends<F: Real>(scale: f64) {
+    let quantizer = Quantizer::<F>::scale(scale).unwrap();
+    let last = (0..52).rev().fold(0, |last, bit| {
+        if quantizer.dequantize(last | 1 << bit).is_ok() { last | 1 << bit } else { last }
+    });
+    for code in [last, -last] {
+        let value = quantizer.dequantize(code).unwrap();
+        let again = quantizer.quantize(value).and_then(|code| quantizer.dequantize(code));
+        assert_eq!(again.map(F::into), Ok(value.into()), "code {code} at scale {scale}");
+    }
+}
+
+#[test]
+fn the_last_code_of_any_scale_has_a_value_that_can_be_sent_on() {
+    let mut rng = Rng::with_seed(10);
+    for exponent in -120..120 {
+        for fraction in [0.0, 0.25, rng.f64(), rng.f64()] {
+            check_scale_ends::<f32>((1.0 + fraction) * 2f64.powi(exponent));
+            check_scale_ends::<f64>((1.0 + fraction) * 2f64.powi(exponent * 17 / 2));
+        }
+    }
+    // 2³¹ − 128 is the last f32 below 2³¹.
+    let whole = Quantizer::<f32>::scale(1.0).unwrap();
+    assert_eq!(whole.dequantize((1 << 31) - 128), Ok(2_147_483_520.0));
+    assert!(whole.dequantize((1 << 31) - 127).is_err());
+}

@@ -87,8 +87,9 @@ fn leaves(suite: &mut Suite) {
         .invalid("NaN", &[number(0x7e00, 16)]);
     suite
         .message::<Scale>()
-        .accepts(&[varint((1 << 32) - 2)])
-        .invalid("below the least code", &[varint((1 << 32) - 1)]);
+        .accepts(&[varint((1 << 32) - 256)])
+        .invalid("below the least code", &[varint((1 << 32) - 255)])
+        .invalid("rounds past the greatest code", &[varint((1 << 32) - 2)]);
     suite
         .message::<ScaleF64>()
         .accepts(&[varint(1 << 51)])

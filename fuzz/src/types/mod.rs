@@ -19,7 +19,7 @@ pub struct Entity {
 /// Small and bounded, as the fast paths of replication want.
 #[derive(Clone, Debug, PartialEq, Pack)]
 pub struct Body {
-    #[delta(scale = 0.01, predict = linear)]
+    #[delta(scale = 0.015625, predict = linear)]
     pub position: [f32; 3],
     #[quant(rotation, bits = 29)]
     #[delta(predict = linear)]

@@ -294,7 +294,14 @@ const fn last_scaled_code(width: FloatWidth, scale: f64) -> Result<i64, InvalidC
             Number::Text(Primitive::Float(width).name()),
         );
     }
-    Ok(if finite < usual as f64 { finite as i64 } else { usual })
+    let last = if finite < usual as f64 { finite as i64 } else { usual };
+    // An f32 may round up past the last code, and then what was decoded could not be sent on.
+    let value = width.round(last as f64 * scale);
+    Ok(if round_f64(value / scale) > last {
+        round_f64((value as f32).next_down() as f64 / scale)
+    } else {
+        last
+    })
 }
 
 pub(super) const fn not_a_float(primitive: Primitive, codec: ScalarCodec) -> InvalidCodec {

@@ -145,6 +145,9 @@ class Half(Quantizer):
 class Scale(Quantizer):
     def __init__(self, field: Float, scale: float) -> None:
         limit = int(min(2**31 - 1 if field is F32 else 2**50, field.largest / 2 / scale))
+        value = field.round(limit * scale)
+        if round(value / scale) > limit:
+            limit = round((value - field.spacing(value)) / scale)
         super().__init__(field, "zigzag", -limit, limit)
         self.scale = scale
 
