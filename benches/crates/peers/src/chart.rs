@@ -2,7 +2,7 @@
 
 use std::fmt::{Result, Write};
 
-use crate::table::{Row, Table};
+use contest::table::{Row, Table};
 
 /// It is drawn as a line, since its size would crowd the others into a corner.
 const FLOOR: &str = "memcpy";

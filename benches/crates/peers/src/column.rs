@@ -1,11 +1,10 @@
 //! The `column` workload: f32 to 12 bits and back.
 
 use bitpacking::{BitPacker, BitPacker8x};
+use contest::contender::{Codec, Contender, Message, room};
+use contest::ours::PackMany;
+use contest::quantizer::{Uniform, widened};
 use pack_core::Pack;
-
-use crate::contender::{Codec, Contender, Message, room};
-use crate::ours::PackMany;
-use crate::quantizer::{Uniform, widened};
 
 const BITS: u8 = 12;
 const GRID: Uniform = Uniform::new(BITS as u32, -500.0, 500.0);

@@ -1,11 +1,12 @@
 //! The `events` workload: small messages of six kinds, in random order.
 
+use contest::contender::{Codec, Contender, Message};
+use contest::ours::PackOne;
+use contest::quantizer::Uniform;
+use contest::rivals::{Bitcode, Postcard};
 use pack_core::Pack;
 
-use crate::contender::{Codec, Contender, Message};
-use crate::general::{Bitcode, Postcard, Wincode};
-use crate::ours::PackOne;
-use crate::quantizer::Uniform;
+use crate::general::Wincode;
 
 const POSITION: Uniform = Uniform::new(16, -500.0, 500.0);
 const DAMAGE: Uniform = Uniform::new(8, 0.0, 100.0);

@@ -1,40 +1,9 @@
-//! The peers that can send any derived type.
+//! The other peers that can send any derived type.
 
-use crate::contender::{Codec, Packet};
+use contest::contender::{Codec, Packet};
+
 #[cfg(feature = "more-peers")]
 pub use more::{Bincode, Rkyv};
-
-#[derive(Default)]
-pub struct Bitcode(pub bitcode::Buffer);
-
-impl<T: bitcode::Encode + bitcode::DecodeOwned> Codec<T> for Bitcode {
-    #[inline(always)]
-    fn encode(&mut self, value: &T) -> Option<&[u8]> {
-        Some(self.0.encode(value))
-    }
-
-    #[inline(always)]
-    fn decode(&mut self, bytes: &[u8], target: &mut T) -> Option<()> {
-        *target = self.0.decode(bytes).ok()?;
-        Some(())
-    }
-}
-
-#[derive(Default)]
-pub struct Postcard(Packet);
-
-impl<T: serde::Serialize + serde::de::DeserializeOwned> Codec<T> for Postcard {
-    #[inline(always)]
-    fn encode(&mut self, value: &T) -> Option<&[u8]> {
-        Some(postcard::to_slice(value, &mut self.0.0).ok()?)
-    }
-
-    #[inline(always)]
-    fn decode(&mut self, bytes: &[u8], target: &mut T) -> Option<()> {
-        *target = postcard::from_bytes(bytes).ok()?;
-        Some(())
-    }
-}
 
 #[derive(Default)]
 pub struct Wincode(Packet);

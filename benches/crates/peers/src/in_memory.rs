@@ -3,9 +3,8 @@
 use std::hint::black_box;
 use std::time::Duration;
 
+use contest::table::{figure, verdict};
 use pack_core::{Columns, Pack};
-
-use crate::table::{figure, verdict};
 
 const MOST: usize = 10_000_000;
 

@@ -4,23 +4,20 @@
 
 mod chart;
 mod column;
-mod contender;
 mod events;
 mod general;
 mod in_memory;
-mod ours;
 mod player;
-mod quantizer;
-mod table;
 
 use std::fs::File;
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use contender::Contender;
+use contest::contender::Contender;
+use contest::table::{Table, Target, verdict};
+
 use player::Player;
-use table::{Table, Target, verdict};
 
 /// Measures, prints its tables, and returns its rows of the table of targets.
 type Workload = fn(&Options) -> Vec<String>;

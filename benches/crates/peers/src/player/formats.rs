@@ -1,23 +1,12 @@
 //! The byte-level peers that the targets name.
 
+use contest::contender::room;
+use contest::rivals::Postcard;
+use contest::senders::{Receive, Whole};
 use wincode::config::Configuration;
 
 use super::Codes;
-use super::senders::{Fixed, Receive, Variable, Whole};
-use crate::contender::room;
-pub use crate::general::{Bitcode, Postcard};
-
-impl Whole for Bitcode {
-    #[inline(always)]
-    fn write(&mut self, batch: &Vec<Codes>) -> Option<&[u8]> {
-        Some(self.0.encode(batch))
-    }
-
-    #[inline(always)]
-    fn read(&mut self, bytes: &[u8], take: impl Receive) -> Option<()> {
-        take.receive(self.0.decode::<Vec<Codes>>(bytes).ok()?.iter().copied())
-    }
-}
+use super::senders::{Fixed, Variable};
 
 impl Variable for Postcard {
     #[inline(always)]
@@ -49,7 +38,7 @@ impl Fixed for Wincode {
     }
 }
 
-impl Whole for Wincode {
+impl Whole<Codes> for Wincode {
     #[inline(always)]
     fn write(&mut self, batch: &Vec<Codes>) -> Option<&[u8]> {
         let bytes = room(&mut self.0, 8 + size_of_val(&batch[..]));
@@ -63,7 +52,7 @@ impl Whole for Wincode {
     }
 
     #[inline(always)]
-    fn read(&mut self, bytes: &[u8], take: impl Receive) -> Option<()> {
+    fn read(&mut self, bytes: &[u8], take: impl Receive<Codes>) -> Option<()> {
         // `Codes` has no padding, so wincode lends the batch without copying it.
         let batch: &[Codes] = wincode::config::deserialize(
             bytes,

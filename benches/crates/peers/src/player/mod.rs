@@ -6,14 +6,16 @@ mod formats;
 mod more_formats;
 mod senders;
 
+use contest::contender::{Contender, Message};
+use contest::ours::{PackMany, PackOne};
+use contest::quantizer::Uniform;
+use contest::rivals::{Bitcode, Postcard, quantized_bitcode};
+use contest::senders::{One, Quantize, Staged, Widened};
 use pack_core::Pack;
 
-use crate::contender::{Contender, Message};
-use crate::ours::{PackMany, PackOne};
-use crate::quantizer::Uniform;
 use bit_fields::{Bilge, BitfieldStruct};
-use formats::{Bitcode, Postcard, Wincode};
-use senders::{Fixed, Fused, One, Staged, Streamed, Widened};
+use formats::Wincode;
+use senders::{Fixed, Fused, Streamed};
 
 #[derive(Clone, Copy, Default, Pack)]
 pub struct Player<const FLAGS: u32, const AXIS: u32> {
@@ -68,31 +70,31 @@ impl<const FLAGS: u32, const AXIS: u32> Player<FLAGS, AXIS> {
             flags: random.u8(..1 << FLAGS),
             heading: Self::HEADING.sample(&mut random),
             health: Self::HEALTH.sample(&mut random),
-            position: [(); 3].map(|()| Self::POSITION.sample(&mut random)),
+            position: Self::POSITION.sample_point(&mut random),
         };
         (0..count).map(player).collect()
     }
+}
 
-    /// Does not branch, so that a batch can gather all its checks into one.
+impl<const FLAGS: u32, const AXIS: u32> Quantize for Player<FLAGS, AXIS> {
+    type Codes = Codes;
+
     #[inline(always)]
     fn is_faulty(&self) -> bool {
-        let [x, y, z] = self.position;
         (self.id >> 10 | u16::from(self.team >> 2 | self.flags >> FLAGS) != 0)
             | (self.heading.is_nan() | self.health.is_nan())
-            | (x.is_nan() | y.is_nan() | z.is_nan())
+            | Uniform::refuses_point(self.position)
     }
 
     #[inline(always)]
     fn codes(&self) -> Codes {
-        let [x, y, z] = self.position;
-        let axis = |value| Self::POSITION.code(value) as u16;
         Codes {
             id: self.id,
             team: self.team,
             flags: self.flags,
             heading: Self::HEADING.code(self.heading) as u8,
             health: Self::HEALTH.code(self.health) as u8,
-            position: [axis(x), axis(y), axis(z)],
+            position: Self::POSITION.point_codes(self.position),
         }
     }
 
@@ -106,15 +108,13 @@ impl<const FLAGS: u32, const AXIS: u32> Player<FLAGS, AXIS> {
 
     #[inline(always)]
     fn from_codes(codes: &Codes) -> Self {
-        let [x, y, z] = codes.position;
-        let axis = |code: u16| Self::POSITION.value(code.into());
         Self {
             id: codes.id,
             team: codes.team,
             flags: codes.flags,
             heading: Self::HEADING.value(codes.heading.into()),
             health: Self::HEALTH.value(codes.health.into()),
-            position: [axis(x), axis(y), axis(z)],
+            position: Self::POSITION.point(codes.position),
         }
     }
 }
@@ -124,7 +124,7 @@ impl<const FLAGS: u32, const AXIS: u32> Message for Player<FLAGS, AXIS> {
         (self.id, self.team, self.flags) == (decoded.id, decoded.team, decoded.flags)
             && Self::HEADING.allows(self.heading, decoded.heading)
             && Self::HEALTH.allows(self.health, decoded.health)
-            && (0..3).all(|axis| Self::POSITION.allows(self.position[axis], decoded.position[axis]))
+            && Self::POSITION.allows_point(self.position, decoded.position)
     }
 
     fn faulty() -> Vec<Self> {
@@ -177,27 +177,33 @@ where
         Contender::new("pack", batch, PackMany::default()),
         Contender::memcpy(&batch[0], batch[0].len()),
         Contender::new("wincode q", batch, Fused::<Wincode>::default()),
-        Contender::new("wincode q", batch, Staged::<Wincode>::default()),
+        Contender::new("wincode q", batch, Staged::<Wincode, _, false>::default()),
+        Contender::new("wincode q", batch, Staged::<Wincode, _, true>::default()),
         Contender::new("bilge q", batch, Fused::<Bilge<F, A>>::default()),
         Contender::new("bitfield-struct q", batch, Fused::<BitfieldStruct<F, A>>::default()),
-        Contender::new("bitcode q", batch, Staged::<Bitcode>::default()),
         Contender::new("postcard q", batch, Streamed::<Postcard>::default()),
         #[cfg(feature = "more-peers")]
         Contender::new("bincode q", batch, Streamed::<more_formats::Bincode>::default()),
         #[cfg(feature = "more-peers")]
-        Contender::new("rkyv q", batch, Staged::<more_formats::Rkyv>::default()),
+        Contender::new("rkyv q", batch, Staged::<more_formats::Rkyv, _, false>::default()),
+        #[cfg(feature = "more-peers")]
+        Contender::new("rkyv q", batch, Staged::<more_formats::Rkyv, _, true>::default()),
     ];
+    contenders.extend(quantized_bitcode(batch));
     if cfg!(target_arch = "x86_64") {
         contenders.extend([
             Contender::new("wincode q, AVX2", batch, Widened::<Fused<Wincode>>::default()),
-            Contender::new("wincode q, AVX2", batch, Widened::<Staged<Wincode>>::default()),
+            Contender::new(
+                "wincode q, AVX2",
+                batch,
+                Widened::<Staged<Wincode, _, false>>::default(),
+            ),
             Contender::new("bilge q, AVX2", batch, Widened::<Fused<Bilge<F, A>>>::default()),
             Contender::new(
                 "bitfield-struct q, AVX2",
                 batch,
                 Widened::<Fused<BitfieldStruct<F, A>>>::default(),
             ),
-            Contender::new("bitcode q, AVX2", batch, Widened::<Staged<Bitcode>>::default()),
         ]);
     }
     contenders
@@ -209,11 +215,15 @@ pub fn slowly_batched<const F: u32, const A: u32>(
     batch: &[Vec<Player<F, A>>; 1],
 ) -> [Contender<'_>; 2]
 where
-    more_formats::Naia<F, A>: senders::Whole,
+    more_formats::Naia<F, A>: contest::senders::Whole<Codes>,
     more_formats::Deku<F, A>: senders::Variable,
 {
     [
-        Contender::new("naia-serde q", batch, Staged::<more_formats::Naia<F, A>>::default()),
+        Contender::new(
+            "naia-serde q",
+            batch,
+            Staged::<more_formats::Naia<F, A>, _, false>::default(),
+        ),
         Contender::new("deku q", batch, Streamed::<more_formats::Deku<F, A>>::default()),
     ]
 }

@@ -1,10 +1,11 @@
 //! The peers that no target names.
 
+use contest::contender::Codec;
+use contest::senders::{Receive, Whole};
 use rkyv::rancor::Failure;
 
-use super::senders::{Receive, Variable, Whole};
+use super::senders::Variable;
 use super::{ArchivedCodes, Codes};
-use crate::contender::Codec;
 pub use crate::general::{Bincode, Rkyv};
 
 impl Variable for Bincode {
@@ -43,12 +44,12 @@ impl Codec<Codes> for RkyvInPlace {
     }
 }
 
-impl Whole for Rkyv {
+impl Whole<Codes> for Rkyv {
     fn write(&mut self, batch: &Vec<Codes>) -> Option<&[u8]> {
         self.archive(batch)
     }
 
-    fn read(&mut self, bytes: &[u8], take: impl Receive) -> Option<()> {
+    fn read(&mut self, bytes: &[u8], take: impl Receive<Codes>) -> Option<()> {
         let batch = rkyv::api::low::access::<rkyv::Archived<Vec<Codes>>, Failure>(bytes).ok()?;
         take.receive(batch.iter().map(unarchive))
     }
@@ -108,7 +109,7 @@ macro_rules! shape {
                 }
             }
 
-            impl Whole for Naia<$flags, $axis> {
+            impl Whole<Codes> for Naia<$flags, $axis> {
                 fn write(&mut self, batch: &Vec<Codes>) -> Option<&[u8]> {
                     let mut writer = FileBitWriter::new();
                     UnsignedVariableInteger::<7>::new(batch.len() as u64).ser(&mut writer);
@@ -117,12 +118,11 @@ macro_rules! shape {
                     Some(&self.0)
                 }
 
-                fn read(&mut self, bytes: &[u8], take: impl Receive) -> Option<()> {
+                fn read(&mut self, bytes: &[u8], take: impl Receive<Codes>) -> Option<()> {
                     let mut reader = BitReader::new(bytes);
                     let len = UnsignedVariableInteger::<7>::de(&mut reader).ok()?.get() as usize;
-                    // An id out of range stands for a truncated record.
-                    let truncated = Codes { id: u16::MAX, ..Codes::default() };
-                    take.receive((0..len).map(|_| Self::take(&mut reader).unwrap_or(truncated)))
+                    let batch = (0..len).map(|_| Self::take(&mut reader));
+                    take.receive(batch.collect::<Option<Vec<_>>>()?.into_iter())
                 }
             }
 

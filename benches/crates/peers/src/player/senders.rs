@@ -1,10 +1,11 @@
-//! Joins the hand-written quantizer to a peer's format, in whichever way suits the format.
+//! Joins the hand-written quantizer to the formats that take one player at a time.
 
 use std::marker::PhantomData;
 
+use contest::contender::{Codec, Packet, room};
+use contest::senders::Quantize;
+
 use super::{Codes, Player};
-use crate::contender::{Codec, Packet, room};
-use crate::quantizer::widened;
 
 /// A format whose records all take `LEN` bytes.
 pub trait Fixed: Default {
@@ -17,49 +18,6 @@ pub trait Fixed: Default {
 pub trait Variable: Default {
     fn write(codes: &Codes, buffer: &mut [u8]) -> Option<usize>;
     fn read(bytes: &[u8]) -> Option<(Codes, usize)>;
-}
-
-/// A format that takes a whole batch at once.
-pub trait Whole: Default {
-    #[expect(clippy::ptr_arg, reason = "some peers encode a `Vec`, but no slice")]
-    fn write(&mut self, batch: &Vec<Codes>) -> Option<&[u8]>;
-    fn read(&mut self, bytes: &[u8], take: impl Receive) -> Option<()>;
-}
-
-/// Takes a batch from wherever the format has it, so that none is copied needlessly.
-pub trait Receive {
-    fn receive(self, batch: impl Iterator<Item = Codes>) -> Option<()>;
-}
-
-impl<const F: u32, const A: u32> Receive for &mut Vec<Player<F, A>> {
-    #[inline(always)]
-    fn receive(self, batch: impl Iterator<Item = Codes>) -> Option<()> {
-        self.resize(batch.size_hint().0, Player::default());
-        let mut faulty = false;
-        for (player, codes) in self.iter_mut().zip(batch) {
-            faulty |= Player::<F, A>::out_of_range(&codes);
-            *player = Player::from_codes(&codes);
-        }
-        (!faulty).then_some(())
-    }
-}
-
-/// Sends a single player through a codec for [`Codes`].
-#[derive(Default)]
-pub struct One<C>(C);
-
-impl<const F: u32, const A: u32, C: Codec<Codes>> Codec<Player<F, A>> for One<C> {
-    #[inline(always)]
-    fn encode(&mut self, player: &Player<F, A>) -> Option<&[u8]> {
-        if player.is_faulty() { None } else { self.0.encode(&player.codes()) }
-    }
-
-    #[inline(always)]
-    fn decode(&mut self, bytes: &[u8], target: &mut Player<F, A>) -> Option<()> {
-        let mut codes = Codes::default();
-        self.0.decode(bytes, &mut codes)?;
-        (!Player::<F, A>::out_of_range(&codes)).then(|| *target = Player::from_codes(&codes))
-    }
 }
 
 /// Quantizes each record straight into its slot.
@@ -149,47 +107,5 @@ impl<const F: u32, const A: u32, P: Variable> Codec<Vec<Player<F, A>>> for Strea
             bytes = &bytes[len..];
         }
         Some(())
-    }
-}
-
-/// Quantizes the whole batch into a reused `Vec` first.
-#[derive(Default)]
-pub struct Staged<P>(P, Vec<Codes>);
-
-impl<const F: u32, const A: u32, P: Whole> Codec<Vec<Player<F, A>>> for Staged<P> {
-    #[inline(always)]
-    fn encode(&mut self, players: &Vec<Player<F, A>>) -> Option<&[u8]> {
-        self.1.resize(players.len(), Codes::default());
-        let mut faulty = false;
-        for (codes, player) in self.1.iter_mut().zip(players) {
-            faulty |= player.is_faulty();
-            *codes = player.codes();
-        }
-        if faulty { None } else { self.0.write(&self.1) }
-    }
-
-    #[inline(always)]
-    fn decode(&mut self, bytes: &[u8], players: &mut Vec<Player<F, A>>) -> Option<()> {
-        self.0.read(bytes, players)
-    }
-}
-
-/// The codec `C`, with its loops compiled for AVX2.
-#[derive(Default)]
-pub struct Widened<C>(C);
-
-impl<T, C: Codec<T>> Codec<T> for Widened<C> {
-    fn encode(&mut self, value: &T) -> Option<&[u8]> {
-        widened(
-            #[inline(always)]
-            || self.0.encode(value),
-        )
-    }
-
-    fn decode(&mut self, bytes: &[u8], target: &mut T) -> Option<()> {
-        widened(
-            #[inline(always)]
-            || self.0.decode(bytes, target),
-        )
     }
 }

@@ -1,7 +1,7 @@
 //! The quantizer that an expert would write for a peer: the same arithmetic as pack's.
 
 /// Adding this rounds to the nearest integer, and leaves it in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
+pub const ROUNDER: f32 = 12_582_912.0;
 
 #[derive(Clone, Copy)]
 pub struct Uniform {
@@ -43,6 +43,29 @@ impl Uniform {
 
     pub fn sample(self, random: &mut fastrand::Rng) -> f32 {
         self.min + (self.max - self.min) * random.f32()
+    }
+
+    #[inline(always)]
+    pub fn refuses_point([x, y, z]: [f32; 3]) -> bool {
+        x.is_nan() | y.is_nan() | z.is_nan()
+    }
+
+    #[inline(always)]
+    pub fn point_codes(self, [x, y, z]: [f32; 3]) -> [u16; 3] {
+        [self.code(x) as u16, self.code(y) as u16, self.code(z) as u16]
+    }
+
+    #[inline(always)]
+    pub fn point(self, [x, y, z]: [u16; 3]) -> [f32; 3] {
+        [self.value(x.into()), self.value(y.into()), self.value(z.into())]
+    }
+
+    pub fn allows_point(self, point: [f32; 3], decoded: [f32; 3]) -> bool {
+        point.into_iter().zip(decoded).all(|(value, decoded)| self.allows(value, decoded))
+    }
+
+    pub fn sample_point(self, random: &mut fastrand::Rng) -> [f32; 3] {
+        [(); 3].map(|()| self.sample(random))
     }
 }
 

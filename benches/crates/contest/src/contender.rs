@@ -93,11 +93,11 @@ impl<'a> Contender<'a> {
 }
 
 /// Room for any single message of the workloads.
-pub struct Packet(pub [u8; 64]);
+pub struct Packet(pub [u8; 128]);
 
 impl Default for Packet {
     fn default() -> Self {
-        Self([0; 64])
+        Self([0; 128])
     }
 }
 

@@ -1,0 +1,8 @@
+//! What the benchmarks against other serializers share: the contenders, their checks, and the table.
+
+pub mod contender;
+pub mod ours;
+pub mod quantizer;
+pub mod rivals;
+pub mod senders;
+pub mod table;
