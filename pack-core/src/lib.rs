@@ -74,6 +74,8 @@ pub mod model;
 pub mod profile;
 #[doc(hidden)]
 pub mod schema;
+#[cfg(feature = "simd")]
+mod simd;
 mod types;
 
 pub use api::*;

@@ -4,6 +4,7 @@
 //! error counts most. The codes are the direction's three and the step, 0 for the identity.
 
 use super::direction::Octahedron;
+use super::divisor::Divisor;
 use super::math::{canonical_sign, const_sqrt, cube_root, dot, moderate, round_to_int, sqrt};
 use crate::Cause;
 
@@ -14,6 +15,8 @@ pub struct AxisAngle {
     axes: Octahedron,
     /// The last stops half a step short of a half turn, where opposite axes would coincide.
     steps: i64,
+    /// The number of axes.
+    per_step: Divisor,
 }
 
 impl AxisAngle {
@@ -35,28 +38,29 @@ impl AxisAngle {
     }
 
     const fn with_axes(bits: u32, n: i64) -> Self {
-        let axes = Octahedron { n };
-        Self { axes, steps: (((1 << bits) - 1) / axes.len()) as i64 }
+        let axes = Octahedron::new(n);
+        let steps = (((1 << bits) - 1) / axes.len()) as i64;
+        Self { axes, steps, per_step: Divisor::new(axes.len()) }
     }
 
     /// At tangent t the squared error is (axis × t² + angle) / (1 + t²)². This is its peak.
-    const fn squared_error(self, axis_error: f64) -> f64 {
+    const fn squared_error(&self, axis_error: f64) -> f64 {
         let angle_error = (2.0 / (self.steps as f64 + 0.5)).to_degrees();
         let (axis, angle) = (16.0 * axis_error * axis_error, angle_error * angle_error);
         if axis > 2.0 * angle { axis * axis / (4.0 * (axis - angle)) } else { angle }
     }
 
     /// In degrees.
-    pub const fn max_error(self) -> f64 {
+    pub const fn max_error(&self) -> f64 {
         const_sqrt(self.squared_error(self.axes.max_error())) * (1.0 + 0.5 / self.steps as f64)
     }
 
-    pub const fn bounds(self, code: usize) -> (i64, i64) {
+    pub const fn bounds(&self, code: usize) -> (i64, i64) {
         if code == 3 { (0, self.steps) } else { self.axes.bounds(code) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn quantize(self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
+    pub fn quantize(&self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
         let [axis @ .., w] = canonical_sign(moderate(q)?);
         let squared_sine = dot(axis, axis);
         let tangent = sqrt(squared_sine) / (sqrt(squared_sine + w * w) + w);
@@ -69,7 +73,7 @@ impl AxisAngle {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn dequantize(self, [axis @ .., step]: [i64; 4]) -> [f64; 4] {
+    pub fn dequantize(&self, [axis @ .., step]: [i64; 4]) -> [f64; 4] {
         let tangent = step as f64 / (self.steps as f64 + 0.5);
         let scale = 1.0 / (1.0 + tangent * tangent);
         let [x, y, z] = self.axes.dequantize(axis).map(|x| x * (2.0 * tangent * scale));
@@ -78,31 +82,34 @@ impl AxisAngle {
 
     /// Whether codes within their bounds name a point.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contains(self, codes: [i64; 4]) -> bool {
+    pub fn contains(&self, codes: [i64; 4]) -> bool {
         let [axis @ .., step] = codes;
         if step == 0 { codes == IDENTITY } else { self.axes.contains(axis) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn index(self, [axis @ .., step]: [i64; 4]) -> u64 {
+    pub fn index(&self, [axis @ .., step]: [i64; 4]) -> u64 {
         if step == 0 {
             return 0;
         }
-        1 + (step - 1) as u64 * self.axes.len() + self.axes.index(axis)
+        1 + (step - 1) as u64 * self.per_step.value + self.axes.index(axis)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn codes_at(self, index: u64) -> Option<[i64; 4]> {
+    pub fn codes_at(&self, index: u64) -> Option<[i64; 4]> {
         let Some(index) = index.checked_sub(1) else {
             return Some(IDENTITY);
         };
-        let step = (index / self.axes.len()) as i64 + 1;
-        let [face, x, y] = self.axes.codes_at(index % self.axes.len())?;
-        (step <= self.steps).then_some([face, x, y, step])
+        if index >= self.steps as u64 * self.per_step.value {
+            return None;
+        }
+        let (step, axis) = self.per_step.divide(index);
+        let [face, x, y] = self.axes.codes_at(axis)?;
+        Some([face, x, y, step as i64 + 1])
     }
 
     #[inline]
-    pub fn reface(self, [axis @ .., step]: [i64; 4], face: i64) -> [i64; 4] {
+    pub fn reface(&self, [axis @ .., step]: [i64; 4], face: i64) -> [i64; 4] {
         let [face, x, y] = self.axes.reface(axis, face);
         [face, x, y, step]
     }

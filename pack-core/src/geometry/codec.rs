@@ -4,10 +4,9 @@ use super::GeometryKind;
 use super::axis_angle::AxisAngle;
 use super::direction::Octahedron;
 use super::lattice::Lattice;
-use super::math::{clamp, power_of_two};
+use super::math::power_of_two;
 use super::rotation::Tesseract;
 use super::smallest_three::SmallestThree;
-use crate::Cause;
 use crate::codec::message::attempt;
 use crate::codec::{FloatWidth, InvalidCodec, Number};
 
@@ -17,12 +16,12 @@ pub struct Geometry {
     kind: GeometryKind,
     width: FloatWidth,
     bits: u32,
-    strict: bool,
-    points: Points,
+    pub(super) strict: bool,
+    pub(super) points: Points,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Points {
+pub(super) enum Points {
     Direction(Octahedron),
     Rotation(Tesseract),
     SmallestThree(SmallestThree),
@@ -87,7 +86,7 @@ impl Geometry {
             (GeometryKind::Direction, _) => Points::Direction(Octahedron::with_bits(bits)),
             (GeometryKind::Rotation, _) => Points::Rotation(Tesseract::with_bits(bits)),
             (GeometryKind::AxisAngle, _) => Points::AxisAngle(AxisAngle::with_bits(bits)),
-            _ => Points::SmallestThree(SmallestThree::with_bits(bits)),
+            _ => Points::SmallestThree(SmallestThree::with_bits(bits, width)),
         };
         Self { kind, width, bits, strict: false, points }
     }
@@ -161,114 +160,6 @@ impl Geometry {
             Points::Lattice(lattice) => lattice.bounds(code),
         }
     }
-
-    /// The codes of the point that stands for `value`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn quantize(&self, value: [f64; 4]) -> Result<[i64; 4], Cause> {
-        match &self.points {
-            Points::Direction(points) => points.quantize(three(value)).map(padded),
-            Points::Rotation(points) => points.quantize(value),
-            Points::SmallestThree(points) => points.quantize(value, self.width),
-            Points::AxisAngle(points) => points.quantize(value),
-            Points::Lattice(lattice) => {
-                let codes = lattice.quantize(three(value))?;
-                if self.strict
-                    && let Some(outside) = lattice.outside(three(value))
-                {
-                    return Err(Cause::out_of_range(Number::Float(outside)));
-                }
-                Ok(padded(codes))
-            }
-        }
-    }
-
-    /// Whether `value` lies outside a lattice's box.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn clamps(&self, value: [f64; 4]) -> bool {
-        matches!(&self.points, Points::Lattice(lattice) if lattice.outside(three(value)).is_some())
-    }
-
-    /// The value of codes that [`contains`](Self::contains) accepts, not yet rounded to the width.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn dequantize(&self, codes: [i64; 4]) -> [f64; 4] {
-        match &self.points {
-            Points::Direction(points) => padded(points.dequantize(three(codes))),
-            Points::Rotation(points) => points.dequantize(codes),
-            Points::SmallestThree(points) => points.dequantize(codes),
-            Points::AxisAngle(points) => points.dequantize(codes),
-            Points::Lattice(lattice) => padded(lattice.dequantize(three(codes))),
-        }
-    }
-
-    /// The number on the wire for codes that [`contains`](Self::contains) accepts.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn index(&self, codes: [i64; 4]) -> u64 {
-        match &self.points {
-            Points::Direction(points) => points.index(three(codes)),
-            Points::Rotation(points) => points.index(codes),
-            Points::SmallestThree(points) => points.index(codes),
-            Points::AxisAngle(points) => points.index(codes),
-            Points::Lattice(lattice) => lattice.index(three(codes)),
-        }
-    }
-
-    /// The codes for a number on the wire, if it names a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn codes_at(&self, index: u64) -> Option<[i64; 4]> {
-        match &self.points {
-            Points::Direction(points) => points.codes_at(index).map(padded),
-            Points::Rotation(points) => points.codes_at(index),
-            Points::SmallestThree(points) => points.codes_at(index),
-            Points::AxisAngle(points) => points.codes_at(index),
-            Points::Lattice(lattice) => lattice.codes_at(index).map(padded),
-        }
-    }
-
-    /// Whether the codes name a point. Those beyond the arity are ignored.
-    #[inline]
-    pub fn contains(&self, codes: [i64; 4]) -> bool {
-        self.within_bounds(codes)[..self.arity()] == codes[..self.arity()]
-            && match &self.points {
-                Points::Direction(points) => points.contains(three(codes)),
-                Points::Rotation(points) => points.contains(codes),
-                Points::SmallestThree(points) => points.contains(codes),
-                Points::AxisAngle(points) => points.contains(codes),
-                Points::Lattice(_) => true,
-            }
-    }
-
-    /// Re-expresses any codes on another face, as a baseline for points there. The result is
-    /// within [`bounds`](Self::bounds) but need not name a point. On their own face, and for
-    /// lattices, the codes come back unchanged.
-    #[inline]
-    pub fn reface(&self, codes: [i64; 4], face: i64) -> [i64; 4] {
-        if codes[0] == face {
-            return codes;
-        }
-        let (from, face) = (self.within_bounds(codes), clamp(face, 0, self.bounds(0).1));
-        match &self.points {
-            Points::Direction(points) => padded(points.reface(three(from), face)),
-            Points::Rotation(points) => points.reface(from, face),
-            Points::SmallestThree(points) => points.reface(from, face),
-            Points::AxisAngle(points) => points.reface(from, face),
-            Points::Lattice(_) => codes,
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn within_bounds(&self, codes: [i64; 4]) -> [i64; 4] {
-        core::array::from_fn(|i| clamp(codes[i], self.bounds(i).0, self.bounds(i).1))
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn three<T>([x, y, z, _]: [T; 4]) -> [T; 3] {
-    [x, y, z]
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn padded<T: Default>([x, y, z]: [T; 3]) -> [T; 4] {
-    [x, y, z, T::default()]
 }
 
 const fn invalid<T>(template: &'static str, numbers: &[Number]) -> Result<T, InvalidCodec> {

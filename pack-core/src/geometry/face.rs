@@ -3,7 +3,10 @@
 use super::math::{clamp, signed};
 
 /// The components that are not the face, in order.
-const OTHERS: [[u8; 3]; 4] = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]];
+pub const OTHERS: [[u8; 3]; 4] = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]];
+
+/// Where each component is among the others followed by the face's own.
+pub const SOURCES: [[u8; 4]; 4] = [[3, 0, 1, 2], [0, 3, 1, 2], [0, 1, 3, 2], [0, 1, 2, 3]];
 
 /// The position of the largest magnitude; the first of equals.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -24,7 +27,6 @@ pub fn others<T: Copy>(q: [T; 4], face: usize) -> [T; 3] {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn join<T: Copy>(face: usize, on_face: T, others: [T; 3]) -> [T; 4] {
     // Gathering is faster than scattering, whose stores a wider load would have to wait for.
-    const SOURCES: [[u8; 4]; 4] = [[3, 0, 1, 2], [0, 3, 1, 2], [0, 1, 3, 2], [0, 1, 2, 3]];
     let parts = [others[0], others[1], others[2], on_face];
     SOURCES[face & 3].map(|i| parts[usize::from(i & 3)])
 }

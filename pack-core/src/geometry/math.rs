@@ -1,13 +1,71 @@
 //! The arithmetic that the codecs share. Its order of operations is part of the wire format.
 
+use core::ops::{Add, Div, Mul, Sub};
+
 use crate::Cause;
 
 /// Adding this to a float below 2^51 leaves no bits for its fraction.
-const ROUNDER: f64 = (3u64 << 51) as f64;
+pub const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Lengths whose powers, up to the sixth, neither overflow nor lose precision.
 const SHORTEST: f64 = power_of_two(-150);
 const LONGEST: f64 = power_of_two(150);
+
+/// An `f64`, or one in each SIMD lane, so that both run the same operations in the same order.
+pub trait Real:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f64, Output = Self>
+    + Sub<f64, Output = Self>
+    + Mul<f64, Output = Self>
+{
+    /// A constant of the same type. Lanes take their proof of the CPU's features from `self`.
+    fn constant(self, value: f64) -> Self;
+    fn magnitude(self) -> Self;
+    fn root(self) -> Self;
+}
+
+impl Real for f64 {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn constant(self, value: f64) -> Self {
+        value
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn root(self) -> Self {
+        sqrt(self)
+    }
+}
+
+/// An array of the expression for each of three axes. Unlike a closure, it is sure to be compiled
+/// with the CPU features of the function around it.
+macro_rules! each_axis {
+    ($axis:ident => $body:expr) => {
+        each_axis!(@ $axis, $body, 0 1 2)
+    };
+    (@ $axis:ident, $body:expr, $($i:literal)*) => {
+        [$({
+            let $axis: usize = $i;
+            $body
+        }),*]
+    };
+}
+
+pub(super) use each_axis;
+
+/// Cuts an array short, or pads it with zeros.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn resize<T: Copy + Default, const M: usize, const N: usize>(from: [T; M]) -> [T; N] {
+    core::array::from_fn(|i| if i < M { from[i] } else { T::default() })
+}
 
 pub const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
@@ -15,7 +73,7 @@ pub const fn power_of_two(exponent: i32) -> f64 {
 
 /// Rounds ties to even, for magnitudes below 2^51.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn round(x: f64) -> f64 {
+pub fn round<R: Real>(x: R) -> R {
     (x + ROUNDER) - ROUNDER
 }
 
@@ -77,6 +135,12 @@ pub fn at_most(x: f64, limit: f64) -> f64 {
     if x < limit { x } else { limit }
 }
 
+/// The counterpart of [`at_most`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn at_least(x: f64, limit: f64) -> f64 {
+    if x > limit { x } else { limit }
+}
+
 /// `x`, negated if `negative`, without a branch.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn signed(x: i64, negative: bool) -> i64 {
@@ -93,8 +157,12 @@ pub fn least_of([a, b, c]: [f64; 3]) -> [bool; 3] {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn dot<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
-    (1..N).fold(a[0] * b[0], |sum, i| sum + a[i] * b[i])
+pub fn dot<R: Real, const N: usize>(a: [R; N], b: [R; N]) -> R {
+    let mut sum = a[0] * b[0];
+    for i in 1..N {
+        sum = sum + a[i] * b[i];
+    }
+    sum
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -105,9 +173,12 @@ pub fn squared_distance<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
 
 /// Scales a vector of moderate length to length 1.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn normalize<const N: usize>(v: [f64; N]) -> [f64; N] {
-    let scale = sqrt(1.0 / dot(v, v));
-    v.map(|x| x * scale)
+pub fn normalize<R: Real, const N: usize>(mut v: [R; N]) -> [R; N] {
+    let scale = (v[0].constant(1.0) / dot(v, v)).root();
+    for x in &mut v {
+        *x = *x * scale;
+    }
+    v
 }
 
 /// Rejects a vector that points nowhere, and gives any other a moderate length.

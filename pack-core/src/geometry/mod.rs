@@ -8,10 +8,16 @@ mod axis_angle;
 #[cfg(feature = "alloc")]
 mod codebook;
 mod codec;
+mod codes;
 mod direction;
+mod divisor;
+mod exact;
+mod f32_fields;
 mod face;
 mod ground;
 mod kind;
+#[cfg(feature = "simd")]
+mod lanes;
 mod lattice;
 mod math;
 mod quantizer;

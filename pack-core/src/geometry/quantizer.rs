@@ -120,7 +120,7 @@ impl<F: Float, const N: usize> VectorQuantizer<F, N> {
     /// the box under [`strict`](Self::strict).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn quantize(&self, value: [F; N]) -> Result<u64> {
-        Ok(self.geometry.index(self.codes(value)?))
+        Ok(self.geometry.index_inline(self.codes(value)?))
     }
 
     /// The value of a code.
@@ -129,7 +129,7 @@ impl<F: Float, const N: usize> VectorQuantizer<F, N> {
     /// [`Cause::InvalidCode`] if it stands for no value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn dequantize(&self, code: u64) -> Result<[F; N]> {
-        Ok(self.value(self.geometry.codes_at(code).ok_or(Cause::InvalidCode)?))
+        Ok(self.value(self.geometry.codes_at_inline(code).ok_or(Cause::InvalidCode)?))
     }
 
     /// What a receiver will see. A value that [`quantize`](Self::quantize) refuses is unchanged.
@@ -161,12 +161,12 @@ impl<F: Float, const N: usize> VectorQuantizer<F, N> {
     fn codes(&self, value: [F; N]) -> Result<[i64; 4], Cause> {
         let widen = |x: &F| F::WIDTH.from_raw(x.to_raw());
         let value = core::array::from_fn(|i| value.get(i).map_or(0.0, widen));
-        self.geometry.quantize(value)
+        self.geometry.quantize_inline(value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&self, codes: [i64; 4]) -> [F; N] {
-        let value = self.geometry.dequantize(codes);
+        let value = self.geometry.dequantize_inline(codes);
         core::array::from_fn(|i| F::from_raw(F::WIDTH.to_raw(value[i])))
     }
 

@@ -5,15 +5,26 @@
 
 use core::array::from_fn;
 
+use super::divisor::Divisor;
 use super::face::{join, largest, others, seen_from};
-use super::math::{at_most, cube_root, dot, moderate, normalize, round, round_to_int, signed};
+use super::math::{
+    Real, at_most, cube_root, dot, each_axis, moderate, normalize, round, round_to_int, signed,
+};
 use crate::Cause;
+
+/// How many points a block has on each axis, less n − 1: the even blocks by face, then the odd. The
+/// seams with earlier faces are left to them.
+pub const SIDES: [[[u8; 4]; 4]; 2] =
+    [[[2, 2, 2, 0], [0, 2, 2, 0], [0, 0, 2, 0], [0, 0, 0, 0]], [[1, 1, 1, 0]; 4]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tesseract {
-    n: i64,
+    pub n: i64,
     /// The index of each face's first even point, and of its first odd one. The odd come first.
-    starts: [[u64; 4]; 2],
+    pub starts: [[u64; 4]; 2],
+    pub len: u64,
+    /// n − 1, n and n + 1.
+    sides: [Divisor; 3],
 }
 
 impl Tesseract {
@@ -29,16 +40,18 @@ impl Tesseract {
         let second = first + closed * closed * closed;
         let third = second + open * closed * closed;
         let even = [first, second, third, third + open * open * closed];
-        Self { n: n as i64, starts: [even, [0, cube, 2 * cube, 3 * cube]] }
+        let starts = [even, [0, cube, 2 * cube, 3 * cube]];
+        let sides = [Divisor::new(open), Divisor::new(n), Divisor::new(closed)];
+        Self { n: n as i64, starts, len: 8 * cube + 4 * n, sides }
     }
 
     /// In degrees.
-    pub const fn max_error(self) -> f64 {
+    pub const fn max_error(&self) -> f64 {
         let n = self.n as f64;
         (100.1 + 12.0 / n) / n
     }
 
-    pub const fn bounds(self, code: usize) -> (i64, i64) {
+    pub const fn bounds(&self, code: usize) -> (i64, i64) {
         match code {
             0 => (0, 3),
             3 => (-self.n, self.n),
@@ -47,7 +60,7 @@ impl Tesseract {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn quantize(self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
+    pub fn quantize(&self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
         let q = moderate(q)?;
         let face = largest(q);
         let (pivot, rest) = (q[face & 3], others(q, face));
@@ -61,7 +74,7 @@ impl Tesseract {
 
     /// The nearer by angle of the nearest even triple and the nearest odd one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn nearest_in_octant(self, w: f64, x: [f64; 3]) -> [i64; 3] {
+    fn nearest_in_octant(&self, w: f64, x: [f64; 3]) -> [i64; 3] {
         let n = self.n as f64;
         let spans = x.map(|x| 2.0 * w + x);
         // Rounding can put a value on the seam a hair beyond it, and its odd triple outside.
@@ -78,78 +91,90 @@ impl Tesseract {
 
     /// A point that several faces share belongs to the first.
     #[cold]
-    fn on_seam(self, face: usize, k: [i64; 3]) -> [i64; 4] {
+    fn on_seam(&self, face: usize, k: [i64; 3]) -> [i64; 4] {
         let point = join(face, self.n, k);
         let first = point.iter().position(|k| k.abs() == self.n).unwrap_or(face);
         codes(first, seen_from(point, first, self.n))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn dequantize(self, codes: [i64; 4]) -> [f64; 4] {
-        let n = self.n as f64;
-        let [x, y, z] = triple(codes).map(|k| k as f64 / (1.5 * n - 0.5 * (k as f64).abs()));
-        let [w, rest @ ..] = normalize([1.0, x, y, z]);
+    pub fn dequantize(&self, codes: [i64; 4]) -> [f64; 4] {
+        let [w, rest @ ..] = self.unit(triple(codes).map(|k| k as f64));
         join(codes[0] as usize, w, rest)
+    }
+
+    /// The unit quaternion of a triple, with the face's component first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn unit<R: Real>(&self, k: [R; 3]) -> [R; 4] {
+        let [x, y, z] = each_axis!(i => self.unwarp(k[i]));
+        normalize([x.constant(1.0), x, y, z])
+    }
+
+    /// A coordinate's component over the face's.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn unwarp<R: Real>(&self, k: R) -> R {
+        k / (k.magnitude() * -0.5 + 1.5 * self.n as f64)
     }
 
     /// Whether codes within their bounds name a point.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contains(self, codes: [i64; 4]) -> bool {
-        let k = triple(codes);
-        (0..3).all(|i| k[i].abs() <= self.reach(codes[0], codes[3] & 1, i))
+    pub fn contains(&self, codes: [i64; 4]) -> bool {
+        let (k, sides) = (triple(codes), self.sides(codes[0] as usize, codes[3] as usize));
+        (0..3).fold(true, |within, i| within & (k[i].abs() < sides[i]))
     }
 
-    /// The largest magnitude of a coordinate. The seams with earlier faces are left to them.
+    /// A block's size on each axis, which is one more than a coordinate's largest magnitude.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reach(self, face: i64, odd: i64, axis: usize) -> i64 {
-        self.n - odd - 2 * (i64::from((axis as i64) < face) & !odd)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn start(&self, face: i64, odd: i64) -> u64 {
-        self.starts[odd as usize & 1][face as usize & 3]
+    fn sides(&self, face: usize, parity: usize) -> [i64; 3] {
+        each_axis!(i => self.n - 1 + i64::from(SIDES[parity & 1][face & 3][i]))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn index(&self, codes: [i64; 4]) -> u64 {
-        let (face, odd, k) = (codes[0], codes[3] & 1, triple(codes));
-        let within = (0..3).rev().fold(0, |index, i| {
-            let reach = self.reach(face, odd, i);
-            index * (reach + 1) + ((k[i] + reach) >> 1)
-        });
-        self.start(face, odd) + within as u64
+        self.index_of_triple(codes[0] as usize, triple(codes))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn index_of_triple(&self, face: usize, k: [i64; 3]) -> u64 {
+        let sides = self.sides(face, k[2] as usize);
+        let [a, b, c] = each_axis!(i => (k[i] + sides[i]) >> 1);
+        self.starts[k[2] as usize & 1][face & 3] + ((c * sides[1] + b) * sides[0] + a) as u64
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 4]> {
-        if index >= 2 * self.start(0, 0) + 4 * self.n as u64 {
+        self.triple_at(index).map(|(face, k)| codes(face, k))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn triple_at(&self, index: u64) -> Option<(usize, [i64; 3])> {
+        if index >= self.len {
             return None;
         }
-        let odd = i64::from(index < self.start(0, 0));
-        let face = (1..4).map(|face| i64::from(index >= self.start(face, odd))).sum();
-        let reach: [i64; 3] = from_fn(|i| self.reach(face, odd, i));
-        let within = index - self.start(face, odd);
-        let (row, plane) = (reach[0] as u64 + 1, reach[1] as u64 + 1);
-        // Neither division waits for the other.
-        let (rows, planes) = (within / row, within / (row * plane));
-        let digits = [within - rows * row, rows - planes * plane, planes];
-        Some(codes(face as usize, from_fn(|i| 2 * digits[i] as i64 - reach[i])))
+        let odd = usize::from(index < self.starts[0][0]);
+        let starts = &self.starts[odd];
+        let face = (1..4).map(|face| usize::from(index >= starts[face])).sum::<usize>();
+        let divisor = |axis: usize| &self.sides[usize::from(SIDES[odd][face][axis]).min(2)];
+        let (rows, a) = divisor(0).divide(index - starts[face]);
+        let (c, b) = divisor(1).divide(rows);
+        let (digits, sides) = ([a, b, c], self.sides(face, odd));
+        Some((face, each_axis!(i => 2 * digits[i] as i64 + 1 - sides[i])))
     }
 
     /// The nearest place on the seam with `face`, in that face's coordinates.
     #[inline]
-    pub fn reface(self, from: [i64; 4], face: i64) -> [i64; 4] {
+    pub fn reface(&self, from: [i64; 4], face: i64) -> [i64; 4] {
         let point = join(from[0] as usize, self.n, triple(from));
         codes(face as usize, seen_from(point, face as usize, self.n))
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn codes(face: usize, k: [i64; 3]) -> [i64; 4] {
+pub fn codes(face: usize, k: [i64; 3]) -> [i64; 4] {
     [face as i64, k[0] >> 1, k[1] >> 1, k[2]]
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn triple([_, a, b, c]: [i64; 4]) -> [i64; 3] {
+pub fn triple([_, a, b, c]: [i64; 4]) -> [i64; 3] {
     [2 * a + (c & 1), 2 * b + (c & 1), c]
 }

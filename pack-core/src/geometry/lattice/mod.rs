@@ -6,6 +6,7 @@
 
 mod fit;
 
+use super::divisor::Divisor;
 use super::math::{at_most, const_sqrt, dot, least_of, power_of_two, round, round_to_int};
 use crate::Cause;
 use crate::codec::FloatWidth;
@@ -47,6 +48,9 @@ impl Pattern {
 pub struct Lattice {
     pattern: Pattern,
     counts: [u64; 3],
+    /// The first two counts.
+    divisors: [Divisor; 2],
+    last_rows: [f64; 3],
     pub min: [f64; 3],
     pub max: [f64; 3],
     steps: [f64; 3],
@@ -68,16 +72,30 @@ impl Lattice {
         ];
         let fit = fit::fit(pattern, bits, sides);
         let (mut steps, mut rows_per_unit, mut weights) = ([0.0; 3], [0.0; 3], [0.0; 3]);
+        let (counts, mut last_rows) = (fit.counts, [0.0; 3]);
         let mut axis = 0;
         while axis < pattern.dimensions() {
             let last = pattern.last_row(axis, fit.counts[axis]) as f64;
+            last_rows[axis] = last;
             steps[axis] = extents[axis] / last;
             rows_per_unit[axis] = last / extents[axis];
             weights[axis] = (sides[axis] / last) * (sides[axis] / last);
             axis += 1;
         }
         let radius = const_sqrt(fit.squared_radius) * longest;
-        Self { pattern, counts: fit.counts, min, max, steps, rows_per_unit, weights, radius }
+        let divisors = [Divisor::new(counts[0]), Divisor::new(counts[1])];
+        Self {
+            pattern,
+            counts,
+            divisors,
+            last_rows,
+            min,
+            max,
+            steps,
+            rows_per_unit,
+            weights,
+            radius,
+        }
     }
 
     /// The most that arithmetic and storing the result can move a coordinate.
@@ -121,19 +139,24 @@ impl Lattice {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn last_rows(&self) -> [f64; 3] {
-        core::array::from_fn(|i| self.pattern.last_row(i, self.counts[i]) as i64 as f64)
+    pub fn quantize(&self, v: [f64; 3]) -> Result<[i64; 3], Cause> {
+        // A constant pattern gives each its own code, without the others' branches.
+        match self.pattern {
+            Pattern::Hex => self.quantize_as(Pattern::Hex, v),
+            Pattern::Fcc => self.quantize_as(Pattern::Fcc, v),
+            Pattern::Bcc => self.quantize_as(Pattern::Bcc, v),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn quantize(&self, mut v: [f64; 3]) -> Result<[i64; 3], Cause> {
-        if self.pattern == Pattern::Hex {
+    fn quantize_as(&self, pattern: Pattern, mut v: [f64; 3]) -> Result<[i64; 3], Cause> {
+        if pattern == Pattern::Hex {
             v[2] = 0.0;
         }
         if v.iter().any(|x| x.is_nan()) {
             return Err(Cause::NotANumber);
         }
-        let last = self.last_rows();
+        let last = self.last_rows;
         let place: [f64; 3] = core::array::from_fn(|i| {
             let place = (v[i] - self.min[i]) * self.rows_per_unit[i];
             at_most(if place > 0.0 { place } else { 0.0 }, last[i])
@@ -144,7 +167,7 @@ impl Lattice {
         let costs: [f64; 3] =
             core::array::from_fn(|i| self.weights[i] * (1.0 - 2.0 * off[i].abs()));
         let rows = near.map(round_to_int);
-        let moves = if self.pattern == Pattern::Fcc {
+        let moves = if pattern == Pattern::Fcc {
             let odd = (rows[0] + rows[1] + rows[2]) & 1 == 1;
             least_of(costs).map(|cheapest| odd & cheapest)
         } else {
@@ -155,12 +178,12 @@ impl Lattice {
             odd.map(|odd| odd != to_odd)
         };
         Ok(core::array::from_fn(|i| {
-            if i == self.pattern.dimensions() {
+            if i == pattern.dimensions() {
                 return 0;
             }
             let down = (off[i] < 0.0) | (near[i] == last[i]);
             let row = rows[i] + i64::from(moves[i]) * (1 - 2 * i64::from(down));
-            row >> (self.pattern.stride(i) - 1)
+            row >> (pattern.stride(i) - 1)
         }))
     }
 
@@ -171,7 +194,7 @@ impl Lattice {
             Pattern::Fcc => [2 * a + ((b + c) & 1), b, c],
             Pattern::Bcc => [2 * a + (c & 1), 2 * b + (c & 1), c],
         };
-        let last = self.last_rows();
+        let last = self.last_rows;
         core::array::from_fn(|i| {
             let row = rows[i] as f64;
             if row < last[i] { self.min[i] + row * self.steps[i] } else { self.max[i] }
@@ -185,8 +208,16 @@ impl Lattice {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 3]> {
-        let (rest, a) = (index / self.counts[0], index % self.counts[0]);
-        let (c, b) = (rest / self.counts[1], rest % self.counts[1]);
+        // An index can have 64 bits, one too many for a divisor.
+        let (half, left) = self.divisors[0].divide(index >> 1);
+        let left = 2 * left + (index & 1);
+        let carry = u64::from(left >= self.counts[0]);
+        let (rest, a) = (2 * half + carry, left - (carry.wrapping_neg() & self.counts[0]));
+        let (c, b) = if rest >> 63 == 0 {
+            self.divisors[1].divide(rest)
+        } else {
+            (rest / self.counts[1], rest % self.counts[1])
+        };
         (c < self.counts[2]).then_some([a as i64, b as i64, c as i64])
     }
 }

@@ -1,0 +1,57 @@
+//! Each point set on `f32` values, in the scalar `f64` arithmetic that defines the format.
+
+use super::axis_angle::AxisAngle;
+use super::direction::Octahedron;
+use super::lattice::Lattice;
+use super::math::resize;
+use super::rotation::Tesseract;
+use super::smallest_three::SmallestThree;
+
+/// The functions of [`Geometry`](super::Geometry) with these names, for one kind. None has a
+/// default, since a generic function would be compiled in the caller's crate.
+pub trait Exact {
+    fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]>;
+    fn value_of(&self, codes: &[i64; 4]) -> [f32; 4];
+    fn index_of(&self, value: &[f32; 4]) -> Option<u64>;
+    fn value_at(&self, index: u64) -> Option<[f32; 4]>;
+    fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool;
+    fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool;
+}
+
+macro_rules! exact {
+    ($($points:ty),*) => {$(
+        impl Exact for $points {
+            #[inline(never)]
+            fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]> {
+                self.quantize(resize(value.map(f64::from))).ok().map(resize)
+            }
+
+            #[inline(never)]
+            fn value_of(&self, codes: &[i64; 4]) -> [f32; 4] {
+                resize(self.dequantize(resize(*codes)).map(|x| x as f32))
+            }
+
+            #[inline(never)]
+            fn index_of(&self, value: &[f32; 4]) -> Option<u64> {
+                Some(self.index(self.quantize(resize(value.map(f64::from))).ok()?))
+            }
+
+            #[inline(never)]
+            fn value_at(&self, index: u64) -> Option<[f32; 4]> {
+                Some(resize(self.dequantize(self.codes_at(index)?).map(|x| x as f32)))
+            }
+
+            fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool {
+                let mut pairs = values.iter().zip(indices);
+                pairs.all(|(value, out)| self.index_of(value).map(|index| *out = index).is_some())
+            }
+
+            fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool {
+                let mut pairs = indices.iter().zip(values);
+                pairs.all(|(&index, out)| self.value_at(index).map(|value| *out = value).is_some())
+            }
+        }
+    )*};
+}
+
+exact!(Octahedron, Tesseract, SmallestThree, AxisAngle, Lattice);

@@ -1,0 +1,79 @@
+//! The geometry codecs on `f32` values, as messages use them. The codec's width must be `F32`.
+//!
+//! Each function only picks a kind's implementation, which is compiled here once, so a user's
+//! crate pays for a call and no more. A direction's or a lattice point's unused components are zero.
+
+use super::Geometry;
+use super::codec::Points;
+use super::exact::Exact;
+#[cfg(not(feature = "simd"))]
+use super::exact::Exact as Vectorized;
+#[cfg(feature = "simd")]
+use super::lanes::Vectorized;
+
+macro_rules! by_kind {
+    ($geometry:ident.$function:ident($($argument:ident),*)) => {
+        match &$geometry.points {
+            Points::Direction(points) => Vectorized::$function(points, $($argument),*),
+            Points::Rotation(points) => Vectorized::$function(points, $($argument),*),
+            Points::SmallestThree(points) => Vectorized::$function(points, $($argument),*),
+            Points::AxisAngle(points) => Exact::$function(points, $($argument),*),
+            Points::Lattice(points) => Exact::$function(points, $($argument),*),
+        }
+    };
+}
+
+impl Geometry {
+    /// The codes of a value, if it has any.
+    #[inline]
+    pub fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]> {
+        if self.strict && self.clamps_any(core::slice::from_ref(value)) {
+            return None;
+        }
+        by_kind!(self.codes_of(value))
+    }
+
+    /// The value of codes that [`contains`](Self::contains) accepts.
+    #[inline]
+    pub fn value_of(&self, codes: &[i64; 4]) -> [f32; 4] {
+        by_kind!(self.value_of(codes))
+    }
+
+    /// The number on the wire for a value, if it has one.
+    #[inline]
+    pub fn index_of(&self, value: &[f32; 4]) -> Option<u64> {
+        if self.strict && self.clamps_any(core::slice::from_ref(value)) {
+            return None;
+        }
+        by_kind!(self.index_of(value))
+    }
+
+    /// The value for a number on the wire, if it names a point.
+    #[inline]
+    pub fn value_at(&self, index: u64) -> Option<[f32; 4]> {
+        by_kind!(self.value_at(index))
+    }
+
+    /// [`index_of`](Self::index_of) for each value. Returns whether all have an index; if not,
+    /// `indices` is left in an unspecified state.
+    #[inline(never)]
+    pub fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool {
+        let len = values.len().min(indices.len());
+        let (values, indices) = (&values[..len], &mut indices[..len]);
+        !(self.strict && self.clamps_any(values)) && by_kind!(self.indices_of(values, indices))
+    }
+
+    /// [`value_at`](Self::value_at) for each index. Returns whether all name a point; if not,
+    /// `values` is left in an unspecified state.
+    #[inline(never)]
+    pub fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool {
+        let len = values.len().min(indices.len());
+        let (indices, values) = (&indices[..len], &mut values[..len]);
+        by_kind!(self.values_at(indices, values))
+    }
+
+    #[inline(never)]
+    fn clamps_any(&self, values: &[[f32; 4]]) -> bool {
+        values.iter().any(|value| self.clamps(value.map(f64::from)))
+    }
+}

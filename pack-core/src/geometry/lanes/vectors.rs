@@ -1,0 +1,119 @@
+//! Moves numbers between layouts and widths.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, f32x4, f32x8, f64x4, f64x8, i32x4, i32x8, u64x8};
+
+use crate::geometry::math::Real;
+
+pub const LANES: usize = 8;
+
+macro_rules! real {
+    ($($vector:ident),*) => {$(
+        impl<S: Simd> Real for $vector<S> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn constant(self, value: f64) -> Self {
+                Self::splat(self.simd, value)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn magnitude(self) -> Self {
+                self.abs()
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn root(self) -> Self {
+                self.sqrt()
+            }
+        }
+    )*};
+}
+
+real!(f64x4, f64x8);
+
+/// A vector for each component of eight values.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn to_lanes<S: Simd>(simd: S, values: &[[f32; 4]; LANES]) -> [f32x8<S>; 4] {
+    let mut pairs = [f32x8::splat(simd, 0.0); 4];
+    for i in 0..4 {
+        let low = f32x4::load_array_ref(simd, &values[i]);
+        pairs[i] = low.combine(f32x4::load_array_ref(simd, &values[i + 4]));
+    }
+    transpose_halves(pairs)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn to_values<S: Simd>(components: [f32x8<S>; 4], values: &mut [[f32; 4]; LANES]) {
+    let pairs = transpose_halves(components);
+    for i in 0..4 {
+        let (low, high) = pairs[i].split();
+        low.store_array(&mut values[i]);
+        high.store_array(&mut values[i + 4]);
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn transpose_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_halves(a, c), zip_halves(b, d));
+    let (low, high) = (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
+    [low.0, low.1, high.0, high.1]
+}
+
+/// Zips each 128-bit half by itself, as AVX2 does. The exchange of halves undoes the one that
+/// `interleave` adds, and the optimizer drops both.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    let (low, high) = a.interleave(b);
+    let ((first, second), (third, fourth)) = (low.split(), high.split());
+    (first.combine(third), second.combine(fourth))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn widen<S: Simd>(x: f32x8<S>) -> f64x8<S> {
+    let (low, high) = x.widen();
+    low.combine(high)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn narrow<S: Simd>(x: f64x8<S>) -> f32x8<S> {
+    let (low, high) = x.split();
+    low.narrow(high)
+}
+
+/// Three integers below 2^24 as floats, with `last` in the fourth lane.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn widen_one<S: Simd>(simd: S, [a, b, c]: [i64; 3], last: i64) -> f64x4<S> {
+    let integers = i32x4::load_array(simd, [a as i32, b as i32, c as i32, last as i32]);
+    let floats: f32x4<S> = integers.to_float();
+    floats.combine(floats).widen().0
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn narrow_one<S: Simd>(x: f64x4<S>) -> f32x4<S> {
+    x.narrow(x).split().0
+}
+
+/// The first three lanes, which hold integers.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn to_integers<S: Simd>(x: f32x4<S>) -> [i64; 3] {
+    let [a, b, c, _] = x.to_int::<i32x4<S>>().to_array();
+    [a.into(), b.into(), c.into()]
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn low_words<S: Simd>(x: u64x8<S>) -> i32x8<S> {
+    let (low, high) = x.split();
+    low.narrow(high).cast_signed()
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn zero_extend<S: Simd>(x: i32x8<S>) -> u64x8<S> {
+    let (low, high) = x.cast_unsigned().widen();
+    low.combine(high)
+}
+
+/// Whether every index is below `len`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn all_below<S: Simd>(indices: u64x8<S>, len: u64) -> bool {
+    let (low, high) = indices.split();
+    (low.simd_lt(len) & high.simd_lt(len)).all_true()
+}
