@@ -5,16 +5,16 @@
 
 use super::direction::Octahedron;
 use super::divisor::Divisor;
-use super::math::{canonical_sign, const_sqrt, cube_root, dot, moderate, round_to_int, sqrt};
+use super::math::{Real, canonical_sign, const_sqrt, cube_root, dot, moderate, round_to_int};
 use crate::Cause;
 
 const IDENTITY: [i64; 4] = [0; 4];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AxisAngle {
-    axes: Octahedron,
+    pub axes: Octahedron,
     /// The last stops half a step short of a half turn, where opposite axes would coincide.
-    steps: i64,
+    pub steps: i64,
     /// The number of axes.
     per_step: Divisor,
 }
@@ -62,9 +62,7 @@ impl AxisAngle {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn quantize(&self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
         let [axis @ .., w] = canonical_sign(moderate(q)?);
-        let squared_sine = dot(axis, axis);
-        let tangent = sqrt(squared_sine) / (sqrt(squared_sine + w * w) + w);
-        let step = round_to_int(tangent * (self.steps as f64 + 0.5)).min(self.steps);
+        let step = round_to_int(self.place(axis, w)).min(self.steps);
         if step == 0 {
             return Ok(IDENTITY);
         }
@@ -72,12 +70,30 @@ impl AxisAngle {
         Ok([face, x, y, step])
     }
 
+    /// The angle in steps, not yet rounded.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn place<R: Real>(&self, axis: [R; 3], w: R) -> R {
+        let squared_sine = dot(axis, axis);
+        squared_sine.root() / ((squared_sine + w * w).root() + w) * (self.steps as f64 + 0.5)
+    }
+
+    /// The sine and the cosine of half of a step's angle.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn half_angle<R: Real>(&self, step: R) -> (R, R) {
+        let (tangent, one) = (step / step.constant(self.steps as f64 + 0.5), step.constant(1.0));
+        let scale = one / (one + tangent * tangent);
+        (tangent * 2.0 * scale, (one - tangent * tangent) * scale)
+    }
+
+    pub const fn len(&self) -> u64 {
+        1 + self.steps as u64 * self.per_step.value
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn dequantize(&self, [axis @ .., step]: [i64; 4]) -> [f64; 4] {
-        let tangent = step as f64 / (self.steps as f64 + 0.5);
-        let scale = 1.0 / (1.0 + tangent * tangent);
-        let [x, y, z] = self.axes.dequantize(axis).map(|x| x * (2.0 * tangent * scale));
-        [x, y, z, (1.0 - tangent * tangent) * scale]
+        let (sine, cosine) = self.half_angle(step as f64);
+        let [x, y, z] = self.axes.dequantize(axis).map(|x| x * sine);
+        [x, y, z, cosine]
     }
 
     /// Whether codes within their bounds name a point.
@@ -100,7 +116,7 @@ impl AxisAngle {
         let Some(index) = index.checked_sub(1) else {
             return Some(IDENTITY);
         };
-        if index >= self.steps as u64 * self.per_step.value {
+        if index >= self.len() - 1 {
             return None;
         }
         let (step, axis) = self.per_step.divide(index);

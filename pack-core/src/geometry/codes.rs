@@ -23,6 +23,9 @@ macro_rules! with_points {
     };
 }
 
+#[cfg(feature = "simd")]
+pub(super) use with_points;
+
 impl Geometry {
     /// The codes of the point that stands for `value`.
     #[inline(never)]

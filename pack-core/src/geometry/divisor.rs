@@ -22,4 +22,13 @@ impl Divisor {
         let quotient = (product >> 64) as u64 >> self.shift;
         (quotient, dividend - quotient * self.value)
     }
+
+    /// The same for any dividend.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn divide_wide(&self, dividend: u64) -> (u64, u64) {
+        let (half, left) = self.divide(dividend >> 1);
+        let left = 2 * left + (dividend & 1);
+        let carry = u64::from(left >= self.value);
+        (2 * half + carry, left - (carry.wrapping_neg() & self.value))
+    }
 }

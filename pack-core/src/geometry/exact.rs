@@ -14,8 +14,6 @@ pub trait Exact {
     fn value_of(&self, codes: &[i64; 4]) -> [f32; 4];
     fn index_of(&self, value: &[f32; 4]) -> Option<u64>;
     fn value_at(&self, index: u64) -> Option<[f32; 4]>;
-    fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool;
-    fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool;
 }
 
 macro_rules! exact {
@@ -39,16 +37,6 @@ macro_rules! exact {
             #[inline(never)]
             fn value_at(&self, index: u64) -> Option<[f32; 4]> {
                 Some(resize(self.dequantize(self.codes_at(index)?).map(|x| x as f32)))
-            }
-
-            fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool {
-                let mut pairs = values.iter().zip(indices);
-                pairs.all(|(value, out)| self.index_of(value).map(|index| *out = index).is_some())
-            }
-
-            fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool {
-                let mut pairs = indices.iter().zip(values);
-                pairs.all(|(&index, out)| self.value_at(index).map(|value| *out = value).is_some())
             }
         }
     )*};

@@ -9,16 +9,17 @@ use super::exact::Exact;
 #[cfg(not(feature = "simd"))]
 use super::exact::Exact as Vectorized;
 #[cfg(feature = "simd")]
-use super::lanes::Vectorized;
+use super::lanes::{self, Vectorized};
 
 macro_rules! by_kind {
-    ($geometry:ident.$function:ident($($argument:ident),*)) => {
+    ($geometry:ident.$function:ident($argument:ident)) => {
         match &$geometry.points {
-            Points::Direction(points) => Vectorized::$function(points, $($argument),*),
-            Points::Rotation(points) => Vectorized::$function(points, $($argument),*),
-            Points::SmallestThree(points) => Vectorized::$function(points, $($argument),*),
-            Points::AxisAngle(points) => Exact::$function(points, $($argument),*),
-            Points::Lattice(points) => Exact::$function(points, $($argument),*),
+            // One direction is a long chain of operations, which lanes don't shorten.
+            Points::Direction(points) => Exact::$function(points, $argument),
+            Points::Rotation(points) => Vectorized::$function(points, $argument),
+            Points::SmallestThree(points) => Vectorized::$function(points, $argument),
+            Points::AxisAngle(points) => Vectorized::$function(points, $argument),
+            Points::Lattice(points) => Vectorized::$function(points, $argument),
         }
     };
 }
@@ -58,18 +59,28 @@ impl Geometry {
     /// `indices` is left in an unspecified state.
     #[inline(never)]
     pub fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool {
-        let len = values.len().min(indices.len());
-        let (values, indices) = (&values[..len], &mut indices[..len]);
-        !(self.strict && self.clamps_any(values)) && by_kind!(self.indices_of(values, indices))
+        let values = &values[..values.len().min(indices.len())];
+        if self.strict && self.clamps_any(values) {
+            return false;
+        }
+        #[cfg(feature = "simd")]
+        let done = lanes::encode(self, values, indices);
+        #[cfg(not(feature = "simd"))]
+        let done = 0;
+        let mut rest = values[done..].iter().zip(&mut indices[done..]);
+        rest.all(|(value, out)| by_kind!(self.index_of(value)).map(|index| *out = index).is_some())
     }
 
     /// [`value_at`](Self::value_at) for each index. Returns whether all name a point; if not,
     /// `values` is left in an unspecified state.
     #[inline(never)]
     pub fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool {
-        let len = values.len().min(indices.len());
-        let (indices, values) = (&indices[..len], &mut values[..len]);
-        by_kind!(self.values_at(indices, values))
+        #[cfg(feature = "simd")]
+        let done = lanes::decode(self, indices, values);
+        #[cfg(not(feature = "simd"))]
+        let done = 0;
+        let mut rest = indices[done..].iter().zip(&mut values[done..]);
+        rest.all(|(&index, out)| self.value_at(index).map(|value| *out = value).is_some())
     }
 
     #[inline(never)]

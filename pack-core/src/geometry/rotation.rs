@@ -25,6 +25,8 @@ pub struct Tesseract {
     pub len: u64,
     /// n − 1, n and n + 1.
     sides: [Divisor; 3],
+    /// For the even blocks and then all odd ones, the reciprocals of a row's and a plane's size.
+    pub reciprocals: [[f64; 2]; 5],
 }
 
 impl Tesseract {
@@ -42,7 +44,14 @@ impl Tesseract {
         let even = [first, second, third, third + open * open * closed];
         let starts = [even, [0, cube, 2 * cube, 3 * cube]];
         let sides = [Divisor::new(open), Divisor::new(n), Divisor::new(closed)];
-        Self { n: n as i64, starts, len: 8 * cube + 4 * n, sides }
+        let (mut reciprocals, mut block) = ([[0.0; 2]; 5], 0);
+        while block < 5 {
+            let [row, rows, ..] = SIDES[block / 4][block % 4];
+            let (row, rows) = (open + row as u64, open + rows as u64);
+            reciprocals[block] = [1.0 / row as f64, 1.0 / (row * rows) as f64];
+            block += 1;
+        }
+        Self { n: n as i64, reciprocals, starts, len: 8 * cube + 4 * n, sides }
     }
 
     /// In degrees.
@@ -131,14 +140,14 @@ impl Tesseract {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn index(&self, codes: [i64; 4]) -> u64 {
-        self.index_of_triple(codes[0] as usize, triple(codes))
+        self.index_in_block(codes[0] as usize, codes[3] as usize, triple(codes))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn index_of_triple(&self, face: usize, k: [i64; 3]) -> u64 {
-        let sides = self.sides(face, k[2] as usize);
+    pub fn index_in_block(&self, face: usize, parity: usize, k: [i64; 3]) -> u64 {
+        let sides = self.sides(face, parity);
         let [a, b, c] = each_axis!(i => (k[i] + sides[i]) >> 1);
-        self.starts[k[2] as usize & 1][face & 3] + ((c * sides[1] + b) * sides[0] + a) as u64
+        self.starts[parity & 1][face & 3] + ((c * sides[1] + b) * sides[0] + a) as u64
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -148,17 +157,21 @@ impl Tesseract {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn triple_at(&self, index: u64) -> Option<(usize, [i64; 3])> {
-        if index >= self.len {
-            return None;
-        }
-        let odd = usize::from(index < self.starts[0][0]);
-        let starts = &self.starts[odd];
-        let face = (1..4).map(|face| usize::from(index >= starts[face])).sum::<usize>();
-        let divisor = |axis: usize| &self.sides[usize::from(SIDES[odd][face][axis]).min(2)];
-        let (rows, a) = divisor(0).divide(index - starts[face]);
+        let (face, odd, within) = self.block_at(index)?;
+        let divisor = |axis: usize| &self.sides[usize::from(SIDES[odd & 1][face & 3][axis]).min(2)];
+        let (rows, a) = divisor(0).divide(within);
         let (c, b) = divisor(1).divide(rows);
         let (digits, sides) = ([a, b, c], self.sides(face, odd));
         Some((face, each_axis!(i => 2 * digits[i] as i64 + 1 - sides[i])))
+    }
+
+    /// The face and the parity of an index's block, and its place there.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn block_at(&self, index: u64) -> Option<(usize, usize, u64)> {
+        let odd = usize::from(index < self.starts[0][0]);
+        let starts = &self.starts[odd];
+        let face = (1..4).map(|face| usize::from(index >= starts[face])).sum::<usize>();
+        (index < self.len).then_some((face, odd, index - starts[face]))
     }
 
     /// The nearest place on the seam with `face`, in that face's coordinates.

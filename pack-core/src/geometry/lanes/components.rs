@@ -20,10 +20,13 @@ pub trait Components:
     fn nearest_integer(self) -> Self;
     fn with_sign_of(self, sign: Self) -> Self;
     fn at_most(self, limit: Self) -> Self;
+    fn at_least(self, limit: Self) -> Self;
     /// `self * factor + term`, fused where that is faster.
     fn times_plus(self, factor: Self, term: Self) -> Self;
     /// The sum of the three.
     fn total(self) -> Self;
+    /// The sum of the three products.
+    fn dot(self, other: Self) -> Self;
     /// A bit for each value, set if all three are at least the limit's and none is NaN.
     fn all_at_least(self, limit: Self) -> u64;
 }
@@ -40,6 +43,7 @@ macro_rules! componentwise {
         componentwise!($layout nearest_integer = round_ties_even());
         componentwise!($layout with_sign_of = copysign(sign));
         componentwise!($layout at_most = min(limit));
+        componentwise!($layout at_least = max(limit));
         componentwise!($layout times_plus = mul_add(factor, term));
     };
     (single $name:ident = $method:ident($($argument:ident),*)) => {
@@ -71,6 +75,11 @@ impl<S: Simd> Components for f32x4<S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn dot(self, other: Self) -> Self {
+        (self * other).total()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn all_at_least(self, limit: Self) -> u64 {
         self.simd_ge(limit).all_true().into()
     }
@@ -87,6 +96,12 @@ impl<S: Simd> Components for Group<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn total(self) -> Self {
         Self([self.0[0] + self.0[1] + self.0[2]; 3])
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn dot(self, other: Self) -> Self {
+        let ([a, b, c], [x, y, z]) = (self.0, other.0);
+        Self([c.mul_add(z, b.mul_add(y, a * x)); 3])
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

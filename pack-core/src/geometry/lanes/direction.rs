@@ -1,84 +1,108 @@
 //! `direction` in lanes. Its integers are below 2^50, so `f64` lanes hold them exactly.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, f64x8, u64x8};
+use fearless_simd::{Simd, f32x8, f64x4, f64x8, u64x8};
 
-use super::kernels::Kernels;
-use super::vectors::{LANES, all_below, narrow, narrow_one, widen, widen_one};
+use super::groups::Groups;
+use super::vectors::{ALL, all_below, narrow, to_floats, to_indices, widen, widen_one};
 use crate::geometry::direction::{Octahedron, unwarp};
-use crate::geometry::math::{ROUNDER, Real, each_axis, resize, round, signed, sqrt};
+use crate::geometry::math::{Real, each_axis, round, signed, sqrt};
 
-impl Kernels for Octahedron {
+impl Octahedron {
+    /// [`dequantize`](Self::dequantize) for one value, with zero in the fourth lane.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn codes_of<S: Simd>(&self, _: S, value: &[f32; 4]) -> Option<[i64; 4]> {
-        self.quantize(resize(value.map(f64::from))).ok().map(resize)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_of<S: Simd>(&self, simd: S, &[face, x, y, _]: &[i64; 4]) -> [f32; 4] {
-        let k = widen_one(simd, [x, y, signed(self.n - x.abs() - y.abs(), face != 0)], 0);
+    pub(super) fn dequantize_one<S: Simd>(&self, simd: S, [face, x, y]: [i64; 3]) -> f64x4<S> {
+        let k = widen_one(simd, [x, y, signed(self.n - x.abs() - y.abs(), face != 0)], 0.0);
         let parts = unwarp(k, k.constant(self.n as f64));
         let squares = parts * parts;
-        narrow_one(parts * sqrt(1.0 / (squares[0] + squares[1] + squares[2]))).to_array()
+        parts * sqrt(1.0 / (squares[0] + squares[1] + squares[2]))
     }
 
+    /// [`quantize`](Self::quantize) for vectors of a moderate length.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn index_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<u64> {
-        Some(self.index(resize(Kernels::codes_of(self, simd, value)?)))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
-        Some(Kernels::value_of(self, simd, &resize(self.codes_at(index)?)))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_group<S: Simd>(&self, values: [f32x8<S>; 4], indices: &mut [u64; LANES]) -> u64 {
-        // As `f64`s, all finite `f32` vectors but zero have a moderate length.
-        let length = values[0].abs() + values[1].abs() + values[2].abs();
-        let sure = length.simd_gt(0.0) & length.simd_le(f32::MAX);
-        let v = each_axis!(i => widen(values[i]));
+    pub(super) fn quantize_lanes<S: Simd>(&self, v: [f64x8<S>; 3]) -> [f64x8<S>; 3] {
         let (zero, one, n) = (v[0].constant(0.0), v[0].constant(1.0), v[0].constant(self.n as f64));
-
         let place = self.place(each_axis!(i => v[i].abs()));
         let below = each_axis!(i => round(place.lowered[i]));
         let short = n - (below[0] + below[1] + below[2]);
         let lift = (short * 0.5).floor();
         let step = short - lift * 3.0;
         let [a, b, c] = place.costs(lift.simd_eq(0.0).select(n.constant(2.0), n.constant(-2.0)));
-        let third = c.simd_lt(b.min(a));
-        let (second, step) = (b.simd_lt(a), third.select(zero, step));
+        let (second, step) = (b.simd_lt(a), c.simd_lt(b.min(a)).select(zero, step));
         let x = below[0] + lift + second.select(zero, step);
         let y = below[1] + lift + second.select(step, zero);
-
-        let lower = v[2].simd_lt(0.0) & (x + y).simd_ne(n);
-        let (x, y) = (v[0].simd_lt(0.0).select(-x, x), v[1].simd_lt(0.0).select(-y, y));
-        let radius = n - lower.select(one, zero);
-        // Half of the scalar code's cell.
-        let within = (radius + x + y) * radius + (radius + x);
-        let index = within + lower.select(n.constant(self.upper_len() as f64), zero);
-        ((index + ROUNDER).to_bits() - ROUNDER.to_bits()).store_array(indices);
-        sure.to_bitmask()
+        let face = (v[2].simd_lt(0.0) & (x + y).simd_ne(n)).select(one, zero);
+        [face, v[0].simd_lt(0.0).select(-x, x), v[1].simd_lt(0.0).select(-y, y)]
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f32x8<S>; 4]> {
-        if !all_below(indices, self.len()) {
-            return None;
-        }
-        let index = f64x8::from_bits(indices + ROUNDER.to_bits()) - ROUNDER;
+    pub(super) fn index_lanes<S: Simd>(&self, [face, x, y]: [f64x8<S>; 3]) -> f64x8<S> {
+        let radius = face.constant(self.n as f64) - face;
+        // Half of the scalar code's cell.
+        let within = (radius + x + y).mul_add(radius, radius + x);
+        face.mul_add(self.upper_len() as f64, within)
+    }
+
+    /// [`codes_at`](Self::codes_at) for valid indices.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn codes_at_lanes<S: Simd>(&self, index: f64x8<S>) -> [f64x8<S>; 3] {
         let (n, upper_len) = (self.n as f64, self.upper_len() as f64);
         let lower = index.simd_ge(upper_len);
-        let within = lower.select(index - upper_len, index);
-        let radius = lower.select(index.constant(n - 1.0), index.constant(n));
+        let face = lower.select(index.constant(1.0), index.constant(0.0));
+        let (within, radius) = (face.mul_add(-upper_len, index), index.constant(n) - face);
         let per_row =
             lower.select(index.constant(1.0 / (n - 0.5)), index.constant(1.0 / (n + 0.5)));
         // Adding a quarter keeps the quotient 2^-26 from any integer, and it is good to 2^-27.
         let row = ((within + 0.25) * per_row).floor();
-        let x = within - row * radius - radius;
-        let y = row - radius - x;
-        let height = index.constant(n) - x.abs() - y.abs();
-        let [x, y, z] = self.direction([x, y, lower.select(-height, height)]);
-        Some([narrow(x), narrow(y), narrow(z), f32x8::splat(indices.simd, 0.0)])
+        let x = within - row.mul_add(radius, radius);
+        [face, x, row - radius - x]
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn dequantize_lanes<S: Simd>(&self, [face, x, y]: [f64x8<S>; 3]) -> [f64x8<S>; 3] {
+        let height = x.constant(self.n as f64) - x.abs() - y.abs();
+        self.direction([x, y, face.simd_eq(0.0).select(height, -height)])
+    }
+}
+
+/// A bit for each sum of magnitudes that is finite and not zero. As `f64`s, all such `f32` vectors
+/// have a moderate length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_moderate<S: Simd>(length: f32x8<S>) -> u64 {
+    (length.simd_gt(0.0) & length.simd_le(f32::MAX)).to_bitmask()
+}
+
+impl Groups for Octahedron {
+    type Code<S: Simd> = f64x8<S>;
+
+    fn encodes_groups(&self) -> bool {
+        true
+    }
+
+    fn decodes_groups(&self) -> bool {
+        true
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn quantize_group<S: Simd>(&self, v: [f32x8<S>; 4]) -> ([f64x8<S>; 4], u64) {
+        let [face, x, y] = self.quantize_lanes(each_axis!(i => widen(v[i])));
+        ([face, x, y, x.constant(0.0)], is_moderate(v[0].abs() + v[1].abs() + v[2].abs()))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn index_group<S: Simd>(&self, [codes @ .., _]: [f64x8<S>; 4]) -> (u64x8<S>, u64) {
+        (to_indices(self.index_lanes(codes)), ALL)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn codes_at_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f64x8<S>; 4]> {
+        let [face, x, y] = self.codes_at_lanes(to_floats(indices));
+        all_below(indices, self.len()).then_some([face, x, y, x.constant(0.0)])
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn dequantize_group<S: Simd>(&self, [codes @ .., _]: [f64x8<S>; 4]) -> Option<[f32x8<S>; 4]> {
+        let [x, y, z] = self.dequantize_lanes(codes);
+        Some([narrow(x), narrow(y), narrow(z), f32x8::splat(x.simd, 0.0)])
     }
 }

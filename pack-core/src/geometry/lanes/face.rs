@@ -11,6 +11,8 @@ use crate::geometry::math::each_axis;
 pub struct Split<C> {
     /// The face's component.
     pub pivot: C,
+    /// Its magnitude, which one value has long before its face.
+    pub largest: C,
     pub others: C,
     /// The squared length, off by at most three roundoffs.
     pub norm: C,
@@ -29,14 +31,21 @@ impl<C: Components> Split<C> {
 /// The face of one quaternion, and its parts.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn split_one<S: Simd>(simd: S, value: &[f32; 4]) -> (usize, Split<f32x4<S>>) {
-    const SHUFFLES: [[u8; 16]; 4] = shuffles(OTHERS);
     let q = f32x4::load_array_ref(simd, value);
     let (sizes, squares) = (q.abs(), q * q);
     let pairs = sizes.max(sizes.rotate_elements_left::<2>());
-    let face = sizes.simd_eq(pairs.max(pairs.reverse())).to_bitmask().trailing_zeros() as usize & 3;
-    let others = q.swizzle_dyn_within_blocks(u8x16::load_array_ref(simd, &SHUFFLES[face]));
+    let largest = pairs.max(pairs.reverse());
+    let face = sizes.simd_eq(largest).to_bitmask().trailing_zeros() as usize & 3;
+    let (pivot, others) = (f32x4::splat(simd, value[face]), others_of_one(face, q));
     let sums = squares + squares.rotate_elements_left::<2>();
-    (face, Split { pivot: f32x4::splat(simd, value[face]), others, norm: sums + sums.reverse() })
+    (face, Split { pivot, largest, others, norm: sums + sums.reverse() })
+}
+
+/// Drops the lane of the face.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn others_of_one<S: Simd>(face: usize, q: f32x4<S>) -> f32x4<S> {
+    const SHUFFLES: [[u8; 16]; 4] = shuffles(OTHERS);
+    q.swizzle_dyn_within_blocks(u8x16::load_array_ref(q.simd, &SHUFFLES[face & 3]))
 }
 
 /// Moves the fourth lane to the place of the face.
@@ -72,8 +81,10 @@ impl<S: Simd> Faces<S> {
         let (low, high) = (second.select(y, x), fourth.select(w, z));
         let upper = high.abs().simd_gt(low.abs());
         let above = [upper | second, upper, upper & fourth];
+        let pivot = upper.select(high, low);
         let split = Split {
-            pivot: Group([upper.select(high, low); 3]),
+            pivot: Group([pivot; 3]),
+            largest: Group([pivot.abs(); 3]),
             others: Group(each_axis!(i => above[i].select(q[i], q[i + 1]))),
             norm: Group([x.mul_add(x, y * y) + z.mul_add(z, w * w); 3]),
         };
@@ -92,12 +103,23 @@ impl<S: Simd> Faces<S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn from_numbers(faces: i32x8<S>) -> Self {
+    fn from_numbers(faces: i32x8<S>) -> Self {
         Self(each_axis!(i => faces.simd_gt(i as i32)))
     }
 
+    /// The faces as a code.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn numbers(self) -> i32x8<S> {
+    pub fn code(self) -> f32x8<S> {
+        self.numbers().to_float()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn from_code(code: f32x8<S>) -> Self {
+        Self::from_numbers(code.to_int())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn numbers(self) -> i32x8<S> {
         -(self.0[0].to_vector() + self.0[1].to_vector() + self.0[2].to_vector())
     }
 }

@@ -16,58 +16,18 @@
     allow(unused)
 )]
 
+mod axis_angle;
 mod components;
 mod direction;
 mod face;
-mod kernels;
+mod groups;
+mod lattice;
 mod rotation;
+mod singles;
 mod smallest_three;
 #[cfg(test)]
 mod tests;
 mod vectors;
 
-use fearless_simd::Simd;
-
-use super::direction::Octahedron;
-use super::exact::Exact;
-use super::rotation::Tesseract;
-use super::smallest_three::SmallestThree;
-use crate::simd::with_simd;
-use kernels::Kernels;
-
-/// [`Exact`] with the best instructions that the CPU has. Slices must have the same length.
-pub trait Vectorized {
-    fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]>;
-    fn value_of(&self, codes: &[i64; 4]) -> [f32; 4];
-    fn index_of(&self, value: &[f32; 4]) -> Option<u64>;
-    fn value_at(&self, index: u64) -> Option<[f32; 4]>;
-    fn indices_of(&self, values: &[[f32; 4]], indices: &mut [u64]) -> bool;
-    fn values_at(&self, indices: &[u64], values: &mut [[f32; 4]]) -> bool;
-}
-
-macro_rules! vectorized {
-    ($($points:ty),*) => {$(
-        impl Vectorized for $points {
-            vectorized!(@ codes_of(value: &[f32; 4]) -> Option<[i64; 4]>);
-            vectorized!(@ value_of(codes: &[i64; 4]) -> [f32; 4]);
-            vectorized!(@ index_of(value: &[f32; 4]) -> Option<u64>);
-            vectorized!(@ value_at(index: u64) -> Option<[f32; 4]>);
-            vectorized!(@ indices_of(values: &[[f32; 4]], indices: &mut [u64]) -> bool);
-            vectorized!(@ values_at(indices: &[u64], values: &mut [[f32; 4]]) -> bool);
-        }
-    )*};
-    (@ $function:ident($($argument:ident: $type:ty),*) -> $output:ty) => {
-        #[inline(never)]
-        fn $function(&self, $($argument: $type),*) -> $output {
-            with_simd!(
-                simd => simd.vectorize(
-                    #[inline(always)]
-                    move || Kernels::$function(self, simd, $($argument),*),
-                ),
-                else Exact::$function(self, $($argument),*)
-            )
-        }
-    };
-}
-
-vectorized!(Octahedron, Tesseract, SmallestThree);
+pub use groups::{decode, encode};
+pub use singles::Vectorized;

@@ -1,16 +1,17 @@
 //! `smallest_three` in lanes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, i32x8, u64x8};
+use fearless_simd::{Simd, f32x8, f64x4, i32x8, mask64x4, u64x4, u64x8};
 
-use super::components::{Components, ROUNDOFF};
+use super::components::{Components, Group, ROUNDOFF};
 use super::face::{Faces, Split, join_one, split_one};
-use super::kernels::Kernels;
+use super::groups::Groups;
+use super::singles::Singles;
 use super::vectors::{
-    LANES, all_below, low_words, narrow, narrow_one, to_integers, widen, widen_one, zero_extend,
+    ALL, all_below, low_words, narrow, narrow_one, to_integers, widen, widen_one, zero_extend,
 };
 use crate::geometry::exact::Exact;
-use crate::geometry::math::{Real, dot, each_axis, sqrt};
+use crate::geometry::math::{ROUNDER, Real, dot, each_axis, sqrt};
 use crate::geometry::smallest_three::{CLEAR_LEAD, OVERLAP, SmallestThree};
 
 /// Wider components than this leave the filter in doubt too often.
@@ -26,7 +27,7 @@ impl SmallestThree {
         // A place is off by at most 5.5 roundoffs: 1.5 from the norm, and one each from the root,
         // the constant, the division and the product.
         let reach = size.times_plus(size.constant(8.0 * ROUNDOFF), (place - codes).magnitude());
-        let rival = q.pivot.magnitude().times_plus(scale, scale.constant(-self.lead()));
+        let rival = q.largest.times_plus(scale, scale.constant(-self.lead()));
         let room = (reach.constant(0.5) - reach).at_most(rival - size);
         (codes, room.all_at_least(room.constant(0.0)) & q.is_moderate())
     }
@@ -44,7 +45,7 @@ impl SmallestThree {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn filter_one<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 4]> {
-        if self.component_bits > FILTERED_BITS {
+        if !self.encodes_groups() {
             return None;
         }
         let (face, split) = split_one(simd, value);
@@ -52,9 +53,17 @@ impl SmallestThree {
         let [a, b, c] = to_integers(codes);
         (sure != 0).then_some([face as i64, a, b, c])
     }
+
+    /// The value of codes whose remainder is known.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value_of_parts<S: Simd>(&self, face: usize, k: f64x4<S>, remainder: f64) -> [f32; 4] {
+        let on_face = k.constant(sqrt(remainder / self.squared_length));
+        let fourth = mask64x4::from_bitmask(k.simd, 0b1000);
+        join_one(face, narrow_one(fourth.select(on_face, k * self.step)))
+    }
 }
 
-impl Kernels for SmallestThree {
+impl Singles for SmallestThree {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn codes_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 4]> {
         self.filter_one(simd, value).or_else(|| Exact::codes_of(self, value))
@@ -63,9 +72,11 @@ impl Kernels for SmallestThree {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value_of<S: Simd>(&self, simd: S, codes: &[i64; 4]) -> [f32; 4] {
         let [face, others @ ..] = *codes;
-        let mut parts = narrow_one(widen_one(simd, others, 0) * self.step);
-        parts[3] = sqrt(self.remainder(*codes) as f64 / self.squared_length) as f32;
-        join_one(face as usize, parts)
+        self.value_of_parts(
+            face as usize,
+            widen_one(simd, others, 0.0),
+            self.remainder(*codes) as f64,
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -78,25 +89,49 @@ impl Kernels for SmallestThree {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
-        Some(Kernels::value_of(self, simd, &self.codes_at(index)?))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_group<S: Simd>(&self, values: [f32x8<S>; 4], indices: &mut [u64; LANES]) -> u64 {
-        let bits = self.component_bits;
-        if bits > FILTERED_BITS {
-            return 0;
+        let (bits, top) = (u64::from(self.component_bits), self.top as u64);
+        let shifts = u64x4::load_array(simd, [0, bits, 2 * bits, 0]);
+        let fields = (u64x4::splat(simd, index >> 2) >> shifts) & (2 * top + 1);
+        let k = f64x4::from_bits(fields + (ROUNDER.to_bits() - top)) - ROUNDER;
+        let squares = k * k;
+        let remainder = (self.squared_length - squares[2]) - (squares[0] + squares[1]);
+        let least = (k.abs() - OVERLAP as f64).max(1.0);
+        let within = (least * least).simd_le(remainder) & !fields.simd_eq(2 * top + 1);
+        if index >> 2 >> (3 * bits) != 0 || !within.all_true() {
+            return None;
         }
-        let (faces, split) = Faces::split(values);
-        let (codes, sure) = self.filter(&split);
-        let [a, b, c] = each_axis!(i => codes.0[i].to_int::<i32x8<S>>() + self.top as i32);
-        let (low, high) = (a << 2 | faces.numbers(), c << bits | b);
-        (zero_extend(high) << (2 + bits) | zero_extend(low)).store_array(indices);
-        sure
+        Some(self.value_of_parts(index as usize, k, remainder))
+    }
+}
+
+impl Groups for SmallestThree {
+    type Code<S: Simd> = f32x8<S>;
+
+    fn encodes_groups(&self) -> bool {
+        self.component_bits <= FILTERED_BITS
+    }
+
+    fn decodes_groups(&self) -> bool {
+        true
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f32x8<S>; 4]> {
+    fn quantize_group<S: Simd>(&self, values: [f32x8<S>; 4]) -> ([f32x8<S>; 4], u64) {
+        let (faces, split) = Faces::split(values);
+        let (Group([a, b, c]), sure) = self.filter(&split);
+        ([faces.code(), a, b, c], sure)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn index_group<S: Simd>(&self, [face, k @ ..]: [f32x8<S>; 4]) -> (u64x8<S>, u64) {
+        let bits = self.component_bits;
+        let [a, b, c] = each_axis!(i => k[i].to_int::<i32x8<S>>() + self.top as i32);
+        let (low, high) = (a << 2 | face.to_int::<i32x8<S>>(), c << bits | b);
+        (zero_extend(high) << (2 + bits) | zero_extend(low), ALL)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn codes_at_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f32x8<S>; 4]> {
         let (bits, top) = (self.component_bits, self.top as i32);
         let low = low_words(indices);
         let fields = if bits <= 10 {
@@ -104,16 +139,23 @@ impl Kernels for SmallestThree {
         } else {
             [low >> 2, low_words(indices >> (2 + bits)), low_words(indices >> (2 + 2 * bits))]
         };
-        let codes: [f32x8<S>; 3] = each_axis!(i => ((fields[i] & (2 * top + 1)) - top).to_float());
+        let [a, b, c] = each_axis!(i => ((fields[i] & (2 * top + 1)) - top).to_float());
+        all_below(indices, 4 << (3 * bits)).then_some([(low & 3).to_float(), a, b, c])
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn dequantize_group<S: Simd>(
+        &self,
+        [face, codes @ ..]: [f32x8<S>; 4],
+    ) -> Option<[f32x8<S>; 4]> {
         let largest = codes[0].abs().max(codes[1].abs()).max(codes[2].abs());
         let least = widen((largest - OVERLAP as f32).max(1.0));
         let k = each_axis!(i => widen(codes[i]));
         let remainder = least.constant(self.squared_length) - dot(k, k);
-        let valid = all_below(indices, 4 << (3 * bits))
-            & largest.simd_le(top as f32).all_true()
+        let valid = largest.simd_le(self.top as f32).all_true()
             & remainder.simd_ge(least * least).all_true();
         let on_face = narrow((remainder / self.squared_length).sqrt());
         let others = each_axis!(i => narrow(k[i] * self.step));
-        valid.then_some(Faces::from_numbers(low & 3).join(on_face, others))
+        valid.then_some(Faces::from_code(face).join(on_face, others))
     }
 }

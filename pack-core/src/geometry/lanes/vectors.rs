@@ -3,9 +3,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x4, f32x8, f64x4, f64x8, i32x4, i32x8, u64x8};
 
-use crate::geometry::math::Real;
+use crate::geometry::math::{ROUNDER, Real};
 
 pub const LANES: usize = 8;
+/// A bit for each lane.
+pub const ALL: u64 = 0xff;
+/// Indices below this can be put together and taken apart in `f64` lanes; see [`divide`].
+pub const FLOAT_INDICES: u64 = 1 << 50;
 
 macro_rules! real {
     ($($vector:ident),*) => {$(
@@ -79,12 +83,10 @@ pub fn narrow<S: Simd>(x: f64x8<S>) -> f32x8<S> {
     low.narrow(high)
 }
 
-/// Three integers below 2^24 as floats, with `last` in the fourth lane.
+/// Three integers as floats, with `last` in the fourth lane.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn widen_one<S: Simd>(simd: S, [a, b, c]: [i64; 3], last: i64) -> f64x4<S> {
-    let integers = i32x4::load_array(simd, [a as i32, b as i32, c as i32, last as i32]);
-    let floats: f32x4<S> = integers.to_float();
-    floats.combine(floats).widen().0
+pub fn widen_one<S: Simd>(simd: S, [a, b, c]: [i64; 3], last: f64) -> f64x4<S> {
+    f64x4::load_array(simd, [a as f64, b as f64, c as f64, last])
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -109,6 +111,26 @@ pub fn low_words<S: Simd>(x: u64x8<S>) -> i32x8<S> {
 pub fn zero_extend<S: Simd>(x: i32x8<S>) -> u64x8<S> {
     let (low, high) = x.cast_unsigned().widen();
     low.combine(high)
+}
+
+/// Integers below 2^51 as floats.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn to_floats<S: Simd>(indices: u64x8<S>) -> f64x8<S> {
+    f64x8::from_bits(indices + ROUNDER.to_bits()) - ROUNDER
+}
+
+/// Undoes [`to_floats`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn to_indices<S: Simd>(x: f64x8<S>) -> u64x8<S> {
+    (x + ROUNDER).to_bits() - ROUNDER.to_bits()
+}
+
+/// The quotient and the remainder of integers below [`FLOAT_INDICES`]. Adding a half keeps the
+/// quotient further from any integer than two roundings can move it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn divide<S: Simd>(dividend: f64x8<S>, divisor: f64) -> (f64x8<S>, f64x8<S>) {
+    let quotient = ((dividend + 0.5) * (1.0 / divisor)).floor();
+    (quotient, quotient.mul_add(-divisor, dividend))
 }
 
 /// Whether every index is below `len`.

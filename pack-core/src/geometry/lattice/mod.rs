@@ -30,7 +30,7 @@ impl Pattern {
     }
 
     /// Rows per code.
-    const fn stride(self, axis: usize) -> u64 {
+    pub const fn stride(self, axis: usize) -> u64 {
         if axis == 0 || (axis == 1 && matches!(self, Self::Bcc)) { 2 } else { 1 }
     }
 
@@ -46,17 +46,20 @@ impl Pattern {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lattice {
-    pattern: Pattern,
-    counts: [u64; 3],
+    pub pattern: Pattern,
+    pub counts: [u64; 3],
     /// The first two counts.
     divisors: [Divisor; 2],
-    last_rows: [f64; 3],
+    /// Whether an index can have all 64 bits.
+    wide: bool,
+    /// This and the like are padded with zeros, to be loaded as vectors.
+    pub last_rows: [f64; 4],
     pub min: [f64; 3],
     pub max: [f64; 3],
-    steps: [f64; 3],
-    rows_per_unit: [f64; 3],
+    pub steps: [f64; 4],
+    pub rows_per_unit: [f64; 4],
     /// The squared steps, in units of the longest side.
-    weights: [f64; 3],
+    pub weights: [f64; 4],
     radius: f64,
 }
 
@@ -71,8 +74,8 @@ impl Lattice {
             (extents[2] / longest).max(THINNEST),
         ];
         let fit = fit::fit(pattern, bits, sides);
-        let (mut steps, mut rows_per_unit, mut weights) = ([0.0; 3], [0.0; 3], [0.0; 3]);
-        let (counts, mut last_rows) = (fit.counts, [0.0; 3]);
+        let (mut steps, mut rows_per_unit, mut weights) = ([0.0; 4], [0.0; 4], [0.0; 4]);
+        let (counts, mut last_rows) = (fit.counts, [0.0; 4]);
         let mut axis = 0;
         while axis < pattern.dimensions() {
             let last = pattern.last_row(axis, fit.counts[axis]) as f64;
@@ -88,6 +91,7 @@ impl Lattice {
             pattern,
             counts,
             divisors,
+            wide: bits == 64,
             last_rows,
             min,
             max,
@@ -188,12 +192,17 @@ impl Lattice {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn dequantize(&self, [a, b, c]: [i64; 3]) -> [f64; 3] {
-        let rows = match self.pattern {
+    pub fn rows(&self, [a, b, c]: [i64; 3]) -> [i64; 3] {
+        match self.pattern {
             Pattern::Hex => [2 * a + (b & 1), b, 0],
             Pattern::Fcc => [2 * a + ((b + c) & 1), b, c],
             Pattern::Bcc => [2 * a + (c & 1), 2 * b + (c & 1), c],
-        };
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn dequantize(&self, codes: [i64; 3]) -> [f64; 3] {
+        let rows = self.rows(codes);
         let last = self.last_rows;
         core::array::from_fn(|i| {
             let row = rows[i] as f64;
@@ -208,16 +217,15 @@ impl Lattice {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 3]> {
-        // An index can have 64 bits, one too many for a divisor.
-        let (half, left) = self.divisors[0].divide(index >> 1);
-        let left = 2 * left + (index & 1);
-        let carry = u64::from(left >= self.counts[0]);
-        let (rest, a) = (2 * half + carry, left - (carry.wrapping_neg() & self.counts[0]));
-        let (c, b) = if rest >> 63 == 0 {
-            self.divisors[1].divide(rest)
-        } else {
-            (rest / self.counts[1], rest % self.counts[1])
-        };
+        let [row, rows] = &self.divisors;
+        if !self.wide && index >> 63 != 0 {
+            return None;
+        }
+        let (rest, a) = if self.wide { row.divide_wide(index) } else { row.divide(index) };
+        if self.pattern == Pattern::Hex {
+            return (rest < rows.value).then_some([a as i64, rest as i64, 0]);
+        }
+        let (c, b) = if self.wide { rows.divide_wide(rest) } else { rows.divide(rest) };
         (c < self.counts[2]).then_some([a as i64, b as i64, c as i64])
     }
 }

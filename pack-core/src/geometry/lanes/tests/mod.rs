@@ -1,24 +1,24 @@
 //! That the functions on `f32` values equal the `f64` code to the bit, at each level that the CPU
-//! has, and that the shortcuts in the `f64` code are sound.
+//! has.
 
 mod samples;
+mod shortcuts;
 
+use core::convert::identity;
 use std::vec;
 use std::vec::Vec;
 
 use fastrand::Rng;
 use fearless_simd::{Level, Simd};
 
-use super::kernels::Kernels;
-use super::vectors::to_lanes;
+use super::groups::{Groups, decode_with, encode_chunk, encode_with};
+use super::singles::Singles;
 use crate::codec::FloatWidth;
 use crate::geometry::codec::Points;
-use crate::geometry::divisor::Divisor;
-use crate::geometry::math::{moderate, normalize};
-use crate::geometry::smallest_three::SmallestThree;
+use crate::geometry::codes::with_points;
 use crate::geometry::{Geometry, GeometryKind};
 
-const IN_LANES: [GeometryKind; 3] =
+const UNIT_KINDS: [GeometryKind; 3] =
     [GeometryKind::Direction, GeometryKind::Rotation, GeometryKind::SmallestThree];
 
 fn geometry(kind: GeometryKind, bits: u32) -> Option<Geometry> {
@@ -42,92 +42,110 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-/// Evaluates the body at each level, if the codec has lanes.
+/// Evaluates the body at each level, with the codec's point set.
 macro_rules! at_each_level {
     ($geometry:expr, ($points:ident, $simd:ident) => $body:expr) => {
         for level in levels() {
+            with_points!($geometry, $points => fearless_simd::dispatch!(level, $simd => $body));
+        }
+    };
+    // The same for those with a SIMD form for one value.
+    (single $geometry:expr, ($points:ident, $simd:ident) => $body:expr) => {
+        for level in levels() {
             match &$geometry.points {
-                Points::Direction($points) => fearless_simd::dispatch!(level, $simd => $body),
+                Points::Direction(_) => {}
                 Points::Rotation($points) => fearless_simd::dispatch!(level, $simd => $body),
                 Points::SmallestThree($points) => fearless_simd::dispatch!(level, $simd => $body),
-                _ => {}
+                Points::AxisAngle($points) => fearless_simd::dispatch!(level, $simd => $body),
+                Points::Lattice($points) => fearless_simd::dispatch!(level, $simd => $body),
             }
         }
     };
 }
 
-/// Checks a batch function on all the inputs that have a result, and on short runs of any.
+/// Checks a batch function on all the inputs that have a result, and on short runs of any. It
+/// returns how many results it stored, which must be `promised` if all have one.
 fn check_batches<T: Copy, U: Copy + Default, K: PartialEq + core::fmt::Debug>(
     cases: &[(T, Option<K>)],
-    key: impl Fn(U) -> K,
-    batch: &dyn Fn(&[T], &mut [U]) -> bool,
+    key: fn(U) -> K,
+    promised: &dyn Fn(usize) -> usize,
+    batch: &dyn Fn(&[T], &mut [U]) -> usize,
 ) {
-    let (valid, all): (Vec<_>, Vec<_>) =
-        (cases.iter().filter(|case| case.1.is_some()).collect(), cases.iter().collect());
-    for run in
-        [&valid[..], &[]].into_iter().chain(valid.chunks(19).take(2)).chain(all.chunks(9).take(40))
-    {
+    let all: Vec<_> = cases.iter().collect();
+    let valid: Vec<_> = cases.iter().filter(|case| case.1.is_some()).collect();
+    let short = valid.chunks(19).take(2).chain(all.chunks(9).take(40));
+    for run in [&valid[..], &[]].into_iter().chain(short) {
         let inputs: Vec<T> = run.iter().map(|case| case.0).collect();
         let mut outputs = vec![U::default(); run.len()];
         let done = batch(&inputs, &mut outputs);
-        assert_eq!(done, run.iter().all(|case| case.1.is_some()));
-        for (case, output) in run.iter().zip(outputs).filter(|_| done) {
+        assert!(done == promised(run.len()) || run.iter().any(|case| case.1.is_none()));
+        for (case, output) in run.iter().zip(outputs).take(done) {
             assert_eq!(Some(key(output)), case.1);
         }
     }
+}
+
+fn whole_groups(served: bool) -> impl Fn(usize) -> usize {
+    move |len| if served { len / 8 * 8 } else { 0 }
 }
 
 fn check_encoding(geometry: &Geometry, values: &[[f32; 4]]) {
     let codes: Vec<_> = values.iter().map(|v| geometry.quantize(v.map(f64::from)).ok()).collect();
     let index = |codes: &Option<_>| codes.map(|codes| geometry.index(codes));
     let cases: Vec<_> = values.iter().copied().zip(codes.iter().map(index)).collect();
-    let check = |one: &dyn Fn(&[f32; 4]) -> _, batch: &dyn Fn(&[[f32; 4]], &mut [u64]) -> bool| {
+    let check = |one: &dyn Fn(&[f32; 4]) -> _| {
         for ((value, index), codes) in cases.iter().zip(&codes) {
             assert_eq!(one(value), (*codes, *index), "{value:?} in {geometry:?}");
         }
-        check_batches(&cases, |index| index, batch);
     };
-    check(&|v| (geometry.codes_of(v), geometry.index_of(v)), &|v, out| geometry.indices_of(v, out));
-    at_each_level!(geometry, (points, simd) => check(
-        &|v| (points.codes_of(simd, v), points.index_of(simd, v)),
-        &|v, out| points.indices_of(simd, v, out),
-    ));
+    check(&|v| (geometry.codes_of(v), geometry.index_of(v)));
+    check_batches(&cases, identity, &identity, &|v, out| {
+        usize::from(geometry.indices_of(v, out)) * v.len()
+    });
+    // A point set knows nothing of `strict`.
+    if !geometry.strict {
+        at_each_level!(single geometry, (points, simd) => {
+            check(&|v| (points.codes_of(simd, v), points.index_of(simd, v)));
+        });
+        at_each_level!(geometry, (points, simd) => {
+            let promised = whole_groups(points.encodes_groups());
+            check_batches(&cases, identity, &promised, &|v, out| encode_with(simd, points, v, out));
+        });
+    }
 }
 
 fn check_decoding(geometry: &Geometry, indices: &[u64]) {
     let bits = |value: [f32; 4]| value.map(f32::to_bits);
     let codes: Vec<_> = indices.iter().map(|&index| geometry.codes_at(index)).collect();
     for (&index, codes) in indices.iter().zip(&codes) {
-        assert!(
-            codes.is_none_or(|codes| geometry.contains(codes) && geometry.index(codes) == index)
-        );
+        assert!(codes.is_none_or(|c| geometry.contains(c) && geometry.index(c) == index));
     }
     let value = |codes: &Option<_>| codes.map(|c| bits(geometry.dequantize(c).map(|x| x as f32)));
     let cases: Vec<_> = indices.iter().copied().zip(codes.iter().map(value)).collect();
-    let check = |of: &dyn Fn(&[i64; 4]) -> _,
-                 at: &dyn Fn(u64) -> Option<_>,
-                 batch: &dyn Fn(&[u64], &mut [[f32; 4]]) -> bool| {
+    let check = |of: &dyn Fn(&[i64; 4]) -> _, at: &dyn Fn(u64) -> Option<_>| {
         for (&(index, value), codes) in cases.iter().zip(&codes) {
             let results = [codes.as_ref().map(of).map(bits), at(index).map(bits)];
             assert_eq!(results, [value; 2], "{index} in {geometry:?}");
         }
-        check_batches(&cases, bits, batch);
     };
-    check(&|c| geometry.value_of(c), &|i| geometry.value_at(i), &|i, out| {
-        geometry.values_at(i, out)
+    check(&|codes| geometry.value_of(codes), &|index| geometry.value_at(index));
+    check_batches(&cases, bits, &identity, &|i, out| {
+        usize::from(geometry.values_at(i, out)) * i.len()
     });
-    at_each_level!(geometry, (points, simd) => check(
-        &|codes| points.value_of(simd, codes),
-        &|index| points.value_at(simd, index),
-        &|indices, out| points.values_at(simd, indices, out),
-    ));
+    at_each_level!(single geometry, (points, simd) => {
+        check(&|codes| points.value_of(simd, codes), &|index| points.value_at(simd, index));
+    });
+    at_each_level!(geometry, (points, simd) => {
+        let promised = whole_groups(points.decodes_groups());
+        check_batches(&cases, bits, &promised, &|i, out| decode_with(simd, points, i, out));
+    });
 }
 
 fn every_codec() -> impl Iterator<Item = Geometry> {
     use GeometryKind::{AxisAngle, Bcc, Fcc, Hex};
     let others =
-        [AxisAngle, Hex, Fcc, Bcc].into_iter().flat_map(|kind| every_width(kind).step_by(12));
-    IN_LANES
+        [AxisAngle, Hex, Fcc, Bcc].into_iter().flat_map(|kind| every_width(kind).step_by(10));
+    UNIT_KINDS
         .into_iter()
         .flat_map(every_width)
         .chain(others.flat_map(|codec| [codec, codec.strict()]))
@@ -154,7 +172,8 @@ fn indices_get_the_values_of_the_f64_code() {
 
 #[test]
 fn every_point_of_a_narrow_codec_agrees_both_ways() {
-    for geometry in IN_LANES.into_iter().flat_map(every_width).filter(|codec| codec.bits() <= 12) {
+    for geometry in UNIT_KINDS.into_iter().flat_map(every_width).filter(|codec| codec.bits() <= 12)
+    {
         let indices: Vec<_> = (0..(1 << geometry.bits()) + 8).collect();
         check_decoding(&geometry, &indices);
         let values: Vec<_> = indices.iter().filter_map(|&index| geometry.value_at(index)).collect();
@@ -164,59 +183,17 @@ fn every_point_of_a_narrow_codec_agrees_both_ways() {
 
 #[test]
 fn ordinary_rotations_stay_in_lanes() {
-    fn sure<S: Simd>(points: &impl Kernels, simd: S, values: &[[f32; 4]]) -> u32 {
-        let each = |group| points.encode_group(to_lanes(simd, group), &mut [0; 8]).count_ones();
-        values.as_chunks().0.iter().map(each).sum()
+    fn doubtful<S: Simd>(points: &impl Groups, simd: S, values: &[[f32; 4]]) -> u32 {
+        let each = |groups| encode_chunk(simd, points, groups, &mut [[0; 8]; 8]).count_ones();
+        values.as_chunks().0.chunks(8).map(each).sum()
     }
     let rng = &mut Rng::with_seed(3);
-    for geometry in IN_LANES.map(|kind| geometry(kind, 32).unwrap()) {
+    for geometry in UNIT_KINDS.map(|kind| geometry(kind, 32).unwrap()) {
         let random: [_; 400] = core::array::from_fn(|_| [(); 4].map(|()| rng.f32() - 0.5));
         let yaws = random.map(|[_, y, _, w]| [0.0, y, -0.0, w]);
         let snapped = random.map(|value| geometry.value_of(&geometry.codes_of(&value).unwrap()));
         for values in [random, yaws, snapped, [[0.0, 0.0, 1.0, 0.0]; 400]] {
-            at_each_level!(geometry, (points, simd) => assert!(sure(points, simd, &values) > 380));
-        }
-    }
-}
-
-#[test]
-fn shortcuts_near_a_tie_equal_the_full_search() {
-    let rng = &mut Rng::with_seed(4);
-    for geometry in every_width(GeometryKind::SmallestThree) {
-        for width in [FloatWidth::F32, FloatWidth::F64] {
-            let points = SmallestThree::with_bits(geometry.bits(), width);
-            for _ in 0..500 {
-                let value = samples::value(&geometry, rng).map(f64::from);
-                let Ok(q) = moderate(value).map(normalize) else { continue };
-                let searched = points.nearest(points.as_received(points.nearest(q)));
-                assert_eq!(points.quantize(value), Ok(searched), "{value:?} in {points:?}");
-            }
-        }
-    }
-}
-
-#[test]
-fn a_smallest_three_code_has_one_f32_however_it_is_computed() {
-    for bits in (11..=62).step_by(3) {
-        let points = SmallestThree::with_bits(bits, FloatWidth::F32);
-        for k in 0..=points.top {
-            let stored = points.dequantize([3, k, 0, 0])[0] as f32;
-            assert_eq!((k as f64 * points.step) as f32, stored);
-            assert_eq!(((k * k) as f64 / points.squared_length).sqrt() as f32, stored);
-        }
-    }
-}
-
-#[test]
-fn divisors_divide() {
-    let rng = &mut Rng::with_seed(5);
-    for _ in 0..20_000 {
-        let value = (rng.u64(..) >> rng.u32(1..64)).max(1);
-        let any = rng.u64(..) >> rng.u32(1..4);
-        for dividend in
-            [0, any, any - any % value, (any - any % value).saturating_sub(1), u64::MAX >> 1]
-        {
-            assert_eq!(Divisor::new(value).divide(dividend), (dividend / value, dividend % value));
+            at_each_level!(geometry, (points, simd) => assert!(doubtful(points, simd, &values) < 20));
         }
     }
 }
