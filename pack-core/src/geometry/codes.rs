@@ -23,7 +23,6 @@ macro_rules! with_points {
     };
 }
 
-#[cfg(feature = "simd")]
 pub(super) use with_points;
 
 impl Geometry {

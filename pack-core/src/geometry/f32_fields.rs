@@ -1,28 +1,15 @@
 //! The geometry codecs on `f32` values, as messages use them. The codec's width must be `F32`.
 //!
 //! Each function only picks a kind's implementation, which is compiled here once, so a user's
-//! crate pays for a call and no more. A direction's or a lattice point's unused components are zero.
+//! crate pays for a call and no more. The components that a codec lacks are zero.
 
 use super::Geometry;
 use super::codec::Points;
-use super::exact::Exact;
+use super::codes::with_points;
 #[cfg(not(feature = "simd"))]
-use super::exact::Exact as Vectorized;
+use super::exact::Exact;
 #[cfg(feature = "simd")]
 use super::lanes::{self, Vectorized};
-
-macro_rules! by_kind {
-    ($geometry:ident.$function:ident($argument:ident)) => {
-        match &$geometry.points {
-            // One direction is a long chain of operations, which lanes don't shorten.
-            Points::Direction(points) => Exact::$function(points, $argument),
-            Points::Rotation(points) => Vectorized::$function(points, $argument),
-            Points::SmallestThree(points) => Vectorized::$function(points, $argument),
-            Points::AxisAngle(points) => Vectorized::$function(points, $argument),
-            Points::Lattice(points) => Vectorized::$function(points, $argument),
-        }
-    };
-}
 
 impl Geometry {
     /// The codes of a value, if it has any.
@@ -31,13 +18,13 @@ impl Geometry {
         if self.strict && self.clamps_any(core::slice::from_ref(value)) {
             return None;
         }
-        by_kind!(self.codes_of(value))
+        with_points!(self, points => points.codes_of(value))
     }
 
     /// The value of codes that [`contains`](Self::contains) accepts.
     #[inline]
     pub fn value_of(&self, codes: &[i64; 4]) -> [f32; 4] {
-        by_kind!(self.value_of(codes))
+        with_points!(self, points => points.value_of(codes))
     }
 
     /// The number on the wire for a value, if it has one.
@@ -46,13 +33,13 @@ impl Geometry {
         if self.strict && self.clamps_any(core::slice::from_ref(value)) {
             return None;
         }
-        by_kind!(self.index_of(value))
+        with_points!(self, points => points.index_of(value))
     }
 
     /// The value for a number on the wire, if it names a point.
     #[inline]
     pub fn value_at(&self, index: u64) -> Option<[f32; 4]> {
-        by_kind!(self.value_at(index))
+        with_points!(self, points => points.value_at(index))
     }
 
     /// [`index_of`](Self::index_of) for each value. Returns whether all have an index; if not,
@@ -68,7 +55,9 @@ impl Geometry {
         #[cfg(not(feature = "simd"))]
         let done = 0;
         let mut rest = values[done..].iter().zip(&mut indices[done..]);
-        rest.all(|(value, out)| by_kind!(self.index_of(value)).map(|index| *out = index).is_some())
+        rest.all(|(value, out)| {
+            with_points!(self, points => points.index_of(value)).map(|index| *out = index).is_some()
+        })
     }
 
     /// [`value_at`](Self::value_at) for each index. Returns whether all name a point; if not,

@@ -82,6 +82,7 @@ impl SmallestThree {
             let valid = (largest <= self.top as f64) & (remainder >= least * least) & (q[i] != 0.0);
             let error = sqrt(remainder.abs()) - place[i];
             let miss = error * error + (errors[i ^ 1] + (errors[i ^ 2] + errors[i ^ 3]));
+            // The miss, or `MAX` for a face with no point, without a branch.
             at_least(miss, f64::from_bits(u64::from(valid).wrapping_sub(1) & f64::MAX.to_bits()))
         });
         // With nothing to spare, every face has the same point. A test shows that they also decode
@@ -92,6 +93,7 @@ impl SmallestThree {
         {
             return self.round_on(face, q);
         }
+        // Floats that are not negative are ordered as their bits, so this reverses their order.
         let face = largest(misses.map(|miss| f64::from_bits(f64::MAX.to_bits() - miss.to_bits())));
         let runner_up = others(misses, face).into_iter().fold(f64::MAX, at_most);
         let codes = if sqrt(runner_up) - sqrt(misses[face & 3]) > margin {
@@ -115,6 +117,7 @@ impl SmallestThree {
         [face as i64, a, b, c]
     }
 
+    /// One search for the nearest point of any face; the first of equals.
     #[cold]
     pub fn nearest(&self, q: [f64; 4]) -> [i64; 4] {
         let mut best = (f64::INFINITY, [3, 0, 0, 0]);

@@ -1,7 +1,7 @@
 //! `axis_angle` in lanes, on top of `direction`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, f64x8, mask64x4, u64x8};
+use fearless_simd::{Simd, f32x8, f64x4, f64x8, u64x8};
 
 use super::direction::is_moderate;
 use super::groups::Groups;
@@ -11,7 +11,7 @@ use super::vectors::{
 };
 use crate::geometry::axis_angle::AxisAngle;
 use crate::geometry::exact::Exact;
-use crate::geometry::math::{Real, each_axis, round};
+use crate::geometry::math::{each_axis, round};
 
 impl Singles for AxisAngle {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -23,8 +23,9 @@ impl Singles for AxisAngle {
     fn value_of<S: Simd>(&self, simd: S, &[axis @ .., step]: &[i64; 4]) -> [f32; 4] {
         let (sine, cosine) = self.half_angle(step as f64);
         let axis = self.axes.dequantize_one(simd, axis) * sine;
-        let fourth = mask64x4::from_bitmask(simd, 0b1000);
-        narrow_one(fourth.select(axis.constant(cosine), axis)).to_array()
+        // Adding −0 changes nothing. A select would leave the fourth lane undefined until here, and
+        // arithmetic on a stray denormal is slow.
+        narrow_one(axis + f64x4::load_array(simd, [-0.0, -0.0, -0.0, cosine])).to_array()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

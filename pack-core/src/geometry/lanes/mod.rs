@@ -1,9 +1,10 @@
 //! SIMD forms of the codecs on `f32` values, with the results of the scalar code to the bit.
 //!
 //! A group of eight values has a value in each lane; a single value has a component in each.
-//! Decoders repeat the format's `f64` arithmetic. The quaternions' encoders are *filters*: they
-//! work in `f32`, and leave to the scalar code any value too near a boundary for that precision.
-//! A filter's margins hold whether or not a multiply-add is fused.
+//! Most forms repeat the format's `f64` arithmetic, and fuse a multiply-add only where it is exact.
+//! The encoders of `rotation` and `smallest_three` are *filters*: they work in `f32`, and leave to
+//! the scalar code any value too near a boundary for that precision. A filter's margins hold
+//! whether or not a multiply-add is fused.
 
 // Only the scalar fallback is reached on a target with no SIMD.
 #![cfg_attr(

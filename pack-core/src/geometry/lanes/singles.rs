@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 
 use crate::geometry::axis_angle::AxisAngle;
+use crate::geometry::direction::Octahedron;
 use crate::geometry::exact::Exact;
 use crate::geometry::lattice::Lattice;
 use crate::geometry::rotation::Tesseract;
@@ -70,4 +71,4 @@ macro_rules! vectorized {
     };
 }
 
-vectorized!(Tesseract, SmallestThree, AxisAngle, Lattice);
+vectorized!(Octahedron, Tesseract, SmallestThree, AxisAngle, Lattice);

@@ -59,7 +59,10 @@ impl SmallestThree {
     fn value_of_parts<S: Simd>(&self, face: usize, k: f64x4<S>, remainder: f64) -> [f32; 4] {
         let on_face = k.constant(sqrt(remainder / self.squared_length));
         let fourth = mask64x4::from_bitmask(k.simd, 0b1000);
-        join_one(face, narrow_one(fourth.select(on_face, k * self.step)))
+        // Selecting last would let the compiler multiply whatever a register held in the fourth
+        // lane, which is slow if that is a denormal.
+        let factors = f64x4::load_array(k.simd, [self.step, self.step, self.step, 1.0]);
+        join_one(face, narrow_one(fourth.select(on_face, k) * factors))
     }
 }
 

@@ -49,18 +49,6 @@ macro_rules! at_each_level {
             with_points!($geometry, $points => fearless_simd::dispatch!(level, $simd => $body));
         }
     };
-    // The same for those with a SIMD form for one value.
-    (single $geometry:expr, ($points:ident, $simd:ident) => $body:expr) => {
-        for level in levels() {
-            match &$geometry.points {
-                Points::Direction(_) => {}
-                Points::Rotation($points) => fearless_simd::dispatch!(level, $simd => $body),
-                Points::SmallestThree($points) => fearless_simd::dispatch!(level, $simd => $body),
-                Points::AxisAngle($points) => fearless_simd::dispatch!(level, $simd => $body),
-                Points::Lattice($points) => fearless_simd::dispatch!(level, $simd => $body),
-            }
-        }
-    };
 }
 
 /// Checks a batch function on all the inputs that have a result, and on short runs of any. It
@@ -104,7 +92,7 @@ fn check_encoding(geometry: &Geometry, values: &[[f32; 4]]) {
     });
     // A point set knows nothing of `strict`.
     if !geometry.strict {
-        at_each_level!(single geometry, (points, simd) => {
+        at_each_level!(geometry, (points, simd) => {
             check(&|v| (points.codes_of(simd, v), points.index_of(simd, v)));
         });
         at_each_level!(geometry, (points, simd) => {
@@ -132,7 +120,7 @@ fn check_decoding(geometry: &Geometry, indices: &[u64]) {
     check_batches(&cases, bits, &identity, &|i, out| {
         usize::from(geometry.values_at(i, out)) * i.len()
     });
-    at_each_level!(single geometry, (points, simd) => {
+    at_each_level!(geometry, (points, simd) => {
         check(&|codes| points.value_of(simd, codes), &|index| points.value_at(simd, index));
     });
     at_each_level!(geometry, (points, simd) => {
@@ -193,7 +181,9 @@ fn ordinary_rotations_stay_in_lanes() {
         let yaws = random.map(|[_, y, _, w]| [0.0, y, -0.0, w]);
         let snapped = random.map(|value| geometry.value_of(&geometry.codes_of(&value).unwrap()));
         for values in [random, yaws, snapped, [[0.0, 0.0, 1.0, 0.0]; 400]] {
-            at_each_level!(geometry, (points, simd) => assert!(doubtful(points, simd, &values) < 20));
+            at_each_level!(geometry, (points, simd) => {
+                assert!(doubtful(points, simd, &values) < 20);
+            });
         }
     }
 }
