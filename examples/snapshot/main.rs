@@ -1,4 +1,4 @@
-//! Packs every entity of a match, whole and as deltas, and checks each round trip.
+//! Packs every entity of a match, whole, as deltas and in frames, and checks each round trip.
 //!
 //! `cargo run --release --example snapshot [TRACKS.csv]`
 

@@ -1,12 +1,15 @@
-//! Sends each state as a message of its own, and prints what that costs.
+//! Sends each state as a message of its own, then each tick's states as one, and prints the costs.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Debug;
 use std::hint::black_box;
 use std::io::Write;
 use std::time::Instant;
 
-use pack_core::{Pack, decode, decode_delta, encode, encode_delta, encode_delta_into, encode_into};
+use pack_core::{
+    Pack, decode, decode_delta, decode_into, encode, encode_delta, encode_delta_into, encode_into,
+};
 
 pub trait Entity: Pack + Clone + Debug + PartialEq {
     /// Its fields as they are in memory, with no padding.
@@ -14,8 +17,8 @@ pub trait Entity: Pack + Clone + Debug + PartialEq {
     fn position(&self) -> [f32; 3];
 }
 
-/// One entity's states, in order.
-pub type Track<T> = Vec<T>;
+/// One entity's states, by tick.
+pub type Track<T> = BTreeMap<u64, T>;
 
 /// A state, with its messages and the baselines of its delta.
 struct Update<'a, T> {
@@ -31,8 +34,9 @@ pub fn report<T: Entity>(source: &str, tracks: &[Track<T>]) -> Result<(), Box<dy
     let (mut updates, mut greatest_error) = (vec![], 0f32);
     for track in tracks {
         // The receiver gets the first state whole, and from then on only deltas.
-        let (mut sent_base, mut received) = (&track[0], decode::<T>(&encode(&track[0])?)?);
-        for (i, state) in track.iter().enumerate() {
+        let Some(mut sent_base) = track.values().next() else { continue };
+        let mut received = decode::<T>(&encode(sent_base)?)?;
+        for (i, state) in track.values().enumerate() {
             let (whole, delta) = (encode(state)?, encode_delta(sent_base, state)?);
             let next = decode_delta(&received, &delta)?;
             let mut snapped = state.clone();
@@ -72,16 +76,50 @@ pub fn report<T: Entity>(source: &str, tracks: &[Track<T>]) -> Result<(), Box<dy
         nanos(&updates, |update| decode_delta(&update.received_base, &update.delta)),
     ];
 
+    let frame = as_frames(tracks)?;
+
     let mut out = std::io::stdout().lock();
     writeln!(out, "{}", pack_core::layout::<T>())?;
     writeln!(out, "{source}: {} entities, {count} states\n", tracks.len())?;
     writeln!(out, "        bytes an entity  ns to encode  ns to decode")?;
     writeln!(out, "raw     {:15.2}", mean(|update| update.state.raw_bytes()))?;
-    for (name, [bytes, encoding, decoding]) in [("packed", packed), ("delta", delta)] {
+    for (name, [bytes, encoding, decoding]) in
+        [("packed", packed), ("delta", delta), ("frame", frame)]
+    {
         writeln!(out, "{name:6}  {bytes:15.2}  {encoding:12.1}  {decoding:12.1}")?;
     }
     writeln!(out, "\ngreatest position error: {greatest_error:.4} on any axis")?;
     Ok(writeln!(out, "every round trip verified")?)
+}
+
+/// Sends all the states of a tick in one `Vec`. Returns the bytes, and the times to encode and
+/// decode, for one entity.
+fn as_frames<T: Entity>(tracks: &[Track<T>]) -> Result<[f64; 3], Box<dyn Error>> {
+    let mut frames = BTreeMap::<u64, Vec<T>>::new();
+    for (&tick, state) in tracks.iter().flatten() {
+        frames.entry(tick).or_default().push(state.clone());
+    }
+    let (mut messages, mut received) = (vec![], Vec::<T>::new());
+    for (tick, frame) in &frames {
+        let (message, mut snapped) = (encode(frame)?, frame.clone());
+        decode_into(&mut received, &message)?;
+        pack_core::snap(&mut snapped);
+        if received != snapped {
+            return Err(format!("the frame of tick {tick} came back as {received:?}").into());
+        }
+        messages.push(message);
+    }
+
+    let frames: Vec<Vec<T>> = frames.into_values().collect();
+    let bytes: usize = messages.iter().map(Vec::len).sum();
+    let mut buffer = vec![0; bytes];
+    let per_frame = [
+        bytes as f64 / frames.len() as f64,
+        nanos(&frames, |frame| encode_into(frame, &mut buffer)),
+        nanos(&messages, |message| decode_into(&mut received, message)),
+    ];
+    let entities = frames.iter().map(Vec::len).sum::<usize>() as f64 / frames.len() as f64;
+    Ok(per_frame.map(|cost| cost / entities))
 }
 
 /// The time of one call, in the fastest of a few passes.

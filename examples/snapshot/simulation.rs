@@ -6,7 +6,7 @@ use crate::Player;
 use crate::measure::Track;
 
 const PLAYERS: u32 = 64;
-const TICKS: usize = 900;
+const TICKS: u64 = 900;
 /// In metres a tick.
 const SPEED: f32 = 0.2;
 
@@ -27,7 +27,7 @@ fn ground(x: f32, z: f32) -> f32 {
 
 fn life(id: u32, rng: &mut Rng) -> Track<Player> {
     let (mut player, mut running, mut turn) = (spawn(id, rng), true, 0.0);
-    let tick = |_| {
+    let step = |tick| {
         match rng.u8(..100) {
             0 => running = !running,
             1 => player.flags = rng.u32(..16),
@@ -44,7 +44,7 @@ fn life(id: u32, rng: &mut Rng) -> Track<Player> {
             let (x, z) = (player.position[0] + SPEED * cos, player.position[2] + SPEED * sin);
             player.position = [x, ground(x, z), z];
         }
-        player.clone()
+        (tick, player.clone())
     };
-    (0..TICKS).map(tick).collect()
+    (0..TICKS).map(step).collect()
 }

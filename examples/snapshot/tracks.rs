@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Outcome<Vec<Track<Body>>> {
     let header = Row::new(header_line, names, separator);
     let columns = Columns::find(&header)?;
 
-    let mut tracks = BTreeMap::<u64, BTreeMap<u64, Body>>::new();
+    let mut tracks = BTreeMap::<u64, Track<Body>>::new();
     for (line, text) in lines {
         let row = Row::new(line, text, separator);
         let (found, expected) = (row.cells.len(), header.cells.len());
@@ -40,7 +40,7 @@ pub fn read(path: &Path) -> Outcome<Vec<Track<Body>>> {
     if tracks.is_empty() {
         return Err(format!("line {}, column 1: there are no rows", header_line + 1).into());
     }
-    Ok(tracks.into_values().map(|track| track.into_values().collect()).collect())
+    Ok(tracks.into_values().collect())
 }
 
 struct Columns {
@@ -139,7 +139,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
         let tracks = super::read(file.path()).map_err(|error| error.to_string())?;
-        Ok(tracks.iter().map(|track| track.iter().map(|body| body.position).collect()).collect())
+        Ok(tracks.iter().map(|track| track.values().map(|body| body.position).collect()).collect())
     }
 
     #[test]
