@@ -1,13 +1,10 @@
 //! Writes and builds one of the two programs.
 
 use std::error::Error;
-use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-
-const STRUCTS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Library {
@@ -15,11 +12,12 @@ pub enum Library {
     Postcard,
 }
 
-/// How often each part of the source has been edited.
-#[derive(Clone, Copy, Default)]
-pub struct Edits {
-    pub to_main: usize,
-    pub to_struct: usize,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    /// Incremental.
+    Debug,
+    /// Not incremental.
+    Release,
 }
 
 /// In seconds. CPU time is known on Linux only.
@@ -39,13 +37,14 @@ impl Times {
 }
 
 pub struct Project {
-    library: Library,
+    pub library: Library,
+    profile: Profile,
     folder: PathBuf,
 }
 
 impl Project {
     /// Starts afresh, with the dependencies downloaded but not built.
-    pub fn create(library: Library) -> Result<Self, Box<dyn Error>> {
+    pub fn create(library: Library, profile: Profile) -> Result<Self, Box<dyn Error>> {
         let benches = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
         let folder = benches.join(format!("target/build-time/{library:?}"));
         if folder.exists() {
@@ -65,79 +64,43 @@ impl Project {
             format!("{package}\n[dependencies]\n{dependencies}\n"),
         )?;
         fs::write(folder.join("src/main.rs"), "")?;
-        let project = Self { library, folder };
-        project.cargo("fetch")?;
+        let project = Self { library, profile, folder };
+        project.cargo(&["fetch"])?;
         Ok(project)
     }
 
-    pub fn build(&self, edits: Edits) -> Result<Times, Box<dyn Error>> {
-        fs::write(self.folder.join("src/main.rs"), self.source(edits)?)?;
+    pub fn build(&self, source: &str) -> Result<Times, Box<dyn Error>> {
+        fs::write(self.folder.join("src/main.rs"), source)?;
         let (start, cpu_before) = (Instant::now(), children_cpu());
-        self.cargo("build")?;
+        self.compile("build")?;
         let cpu = children_cpu().zip(cpu_before).map(|(after, before)| after - before);
         Ok(Times { wall: start.elapsed().as_secs_f64(), cpu })
     }
 
     /// Runs the program, which checks a round trip of each struct.
     pub fn verify(&self) -> Result<(), Box<dyn Error>> {
-        self.cargo("run")
+        self.compile("run")
     }
 
-    fn cargo(&self, command: &str) -> Result<(), Box<dyn Error>> {
+    fn compile(&self, command: &str) -> Result<(), Box<dyn Error>> {
+        let profile = if self.profile == Profile::Debug { "dev" } else { "release" };
+        self.cargo(&[command, "--profile", profile])
+    }
+
+    fn cargo(&self, arguments: &[&str]) -> Result<(), Box<dyn Error>> {
         let output = Command::new(env!("CARGO"))
-            .arg(command)
+            .args(arguments)
             .current_dir(&self.folder)
             .env("CARGO_TARGET_DIR", "target")
-            .env("CARGO_INCREMENTAL", "1")
+            .env("CARGO_INCREMENTAL", if self.profile == Profile::Debug { "1" } else { "0" })
             .output()?;
         if output.status.success() {
             return Ok(());
         }
+        let command = arguments.join(" ");
         let log = String::from_utf8_lossy(&output.stderr);
         Err(format!("`cargo {command}` failed in {}:\n{log}", self.folder.display()).into())
     }
-
-    fn source(&self, edits: Edits) -> Result<String, std::fmt::Error> {
-        let (derives, encode, decode) = match self.library {
-            Library::Pack => ("pack_core::Pack", "pack_core::encode", "pack_core::decode"),
-            Library::Postcard => (
-                "serde::Serialize, serde::Deserialize",
-                "postcard::to_allocvec",
-                "postcard::from_bytes",
-            ),
-        };
-        let (mut source, mut main) = (String::new(), String::new());
-        for number in 0..STRUCTS {
-            writeln!(source, "#[derive(Default, {derives})]\nstruct S{number} {{")?;
-            let edits = if number == STRUCTS / 2 { edits.to_struct } else { 0 };
-            for (attribute, field) in fields(number, edits) {
-                let attribute = if self.library == Library::Pack { &attribute } else { "" };
-                writeln!(source, "    {attribute} {field},")?;
-            }
-            writeln!(source, "}}")?;
-            let value = format!("S{number} {{ id: {number}, ..Default::default() }}");
-            writeln!(main, "    let bytes = {encode}(&{value}).unwrap();")?;
-            writeln!(main, "    assert_eq!({decode}::<S{number}>(&bytes).unwrap().id, {number});")?;
-        }
-        writeln!(source, "fn main() {{\n{main}    println!(\"edit {}\");\n}}", edits.to_main)?;
-        Ok(source)
-    }
-}
-
-/// A game's usual mix. The numbers vary, so that no two structs are alike.
-fn fields(number: usize, edits: usize) -> [(String, String); 8] {
-    let (bits, reach) = (8 + number % 8, 500 + number);
-    let score = ["u32", "u64"][edits % 2];
-    [
-        (format!("#[pack(bits = {bits})]"), "id: u16".into()),
-        ("#[pack(range = 0..=3)]".into(), "team: u8".into()),
-        (String::new(), "alive: bool".into()),
-        (String::new(), format!("score: {score}")),
-        (format!("#[quant(bits = {bits}, min = 0, max = 360, wrap)]"), "heading: f32".into()),
-        (format!("#[quant(bits = 8, min = 0, max = {reach})]"), "health: f32".into()),
-        (format!("#[quant(bits = 16, min = -{reach}, max = {reach})]"), "aim: [f32; 3]".into()),
-        ("#[delta(scale = 0.1)]".into(), "position: [f32; 3]".into()),
-    ]
 }
 
 /// The user and system time of the finished child processes, which Linux counts in hundredths.
