@@ -113,8 +113,10 @@ fn run() -> Result<(), Box<dyn Error>> {
             println!("| {} | {release:.1} | {today:.1} | {:.2}× |", $name, release / today);
         }};
     }
-    race!("`encode_into`", updates, [0; 64], |u, buffer| encode_into(&u.state, black_box(buffer)));
-    race!("`decode`", updates, (), |u, _none| decode::<Body>(&u.whole));
+    let states: Vec<Body> = updates.iter().map(|update| update.state.clone()).collect();
+    let messages: Vec<Vec<u8>> = updates.iter().map(|update| update.whole.clone()).collect();
+    race!("`encode_into`", states, [0; 64], |state, buffer| encode_into(state, black_box(buffer)));
+    race!("`decode`", messages, (), |message, _none| decode::<Body>(message));
     race!("`encode_delta_into`", updates, [0; 64], |u, buffer| encode_delta_into(
         &u.sent_base,
         &u.state,

@@ -48,7 +48,6 @@ extern crate alloc;
 extern crate std;
 
 mod api;
-#[cfg(feature = "simd")]
 mod batch;
 #[doc(hidden)]
 pub mod bits;

@@ -1,4 +1,7 @@
-//! Picks the SIMD instructions that the CPU has.
+//! Picks the SIMD instructions that the CPU has, and supplies a shuffle that the library lacks.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u32x8};
 
 /// Evaluates the body with the CPU's SIMD token, or else the fallback. Levels below AVX2 are left
 /// out: they can't shift each lane by its own count, and users would pay to compile them.
@@ -26,3 +29,21 @@ macro_rules! with_simd {
 }
 
 pub(crate) use with_simd;
+
+/// Transposes the four low halves as one 4 × 4 matrix, and the four high halves as another.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn transpose_halves<S: Simd>([a, b, c, d]: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_halves(a, c), zip_halves(b, d));
+    let ((first, second), (third, fourth)) =
+        (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
+    [first, second, third, fourth]
+}
+
+/// Zips each 128-bit half by itself, as AVX2 does. The exchange of halves undoes the one that
+/// `interleave` adds, and the optimizer drops both.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn zip_halves<S: Simd>(a: u32x8<S>, b: u32x8<S>) -> (u32x8<S>, u32x8<S>) {
+    let (low, high) = a.interleave(b);
+    let ((first, second), (third, fourth)) = (low.split(), high.split());
+    (first.combine(third), second.combine(fourth))
+}

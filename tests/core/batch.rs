@@ -178,6 +178,58 @@ fn fields_with_no_lane_form_lie_between_those_with_one() {
 }
 
 #[test]
+fn records_of_varying_size() {
+    #[derive(Pack, Clone, Debug)]
+    enum Stance {
+        Idle,
+        Aiming(#[quant(direction, bits = 16)] [f32; 3]),
+        Moving(#[quant(axis)] f32, #[pack(varint)] i64),
+    }
+    #[derive(Pack, Clone, Debug)]
+    struct Unit {
+        #[delta(scale = 0.01)]
+        position: [f32; 3],
+        #[pack(varint)]
+        score: u64,
+        #[pack(range = 1..=600)]
+        target: Option<u16>,
+        #[quant(rotation, bits = 32)]
+        rotation: Option<[f32; 4]>,
+        stance: Stance,
+    }
+    compare(arbitrary::<Unit>);
+    compare(|rng| Unit {
+        position: [0.5, float(rng) as f32, -3.25],
+        target: rng.bool().then(|| rng.u16(..603)),
+        ..arbitrary(rng)
+    });
+}
+
+#[test]
+fn strings_and_lists_of_any_length_lie_among_short_ones() {
+    #[derive(Pack, Clone, Debug)]
+    struct Profile {
+        online: bool,
+        #[pack(max_len = 3000)]
+        name: String,
+        #[pack(bits = 11)]
+        scores: Vec<u16>,
+        avatar: Option<Vec<u8>>,
+    }
+    let len = |rng: &mut Rng| match rng.u8(..30) {
+        0 => rng.usize(60..70),
+        1 => rng.usize(900..1500),
+        _ => rng.usize(..20),
+    };
+    compare(|rng| Profile {
+        online: rng.bool(),
+        name: (0..len(rng)).map(|_| ['a', 'é', 'z'][rng.usize(..3)]).collect(),
+        scores: (0..len(rng)).map(|_| rng.u16(..2048)).collect(),
+        avatar: rng.bool().then(|| (0..len(rng)).map(|_| rng.u8(..)).collect()),
+    });
+}
+
+#[test]
 fn a_long_run_crosses_chunks_and_finds_a_late_error() {
     one!(#[quant(bits = 13, min = 0, max = 1)] Level(f32););
     let mut rng = Rng::with_seed(13);

@@ -10,6 +10,7 @@ mod hostile;
 mod hygiene;
 mod integers;
 mod layout;
+mod long_records;
 mod quantizers;
 mod scalar_laws;
 mod support;

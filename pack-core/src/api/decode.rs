@@ -1,6 +1,6 @@
 //! From bytes to values, and `snap`.
 
-use super::fixed_len;
+use super::{fixed_len, inline_len};
 use crate::coder::{Auto, Decoder, Flow, Input, Plain, read_delta, stopped};
 use crate::{BitReader, Decode, Error, Limits, Result};
 
@@ -123,8 +123,21 @@ impl Limits {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn decode<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
         if const { fixed_len::<T>().is_none() } {
-            return self.decode_any(bytes);
+            self.decode_any(bytes)
+        } else if const { inline_len::<T>().is_some() } {
+            self.decode_fixed(bytes)
+        } else {
+            self.decode_large(bytes)
         }
+    }
+
+    #[inline(never)]
+    fn decode_large<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
+        self.decode_fixed(bytes)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_fixed<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
         // Once the length is known to be right, every bounds check folds away.
         if const { fixed_len::<T>() } == Some(bytes.len()) {
             let mut input =
@@ -146,15 +159,16 @@ impl Limits {
         self.decode_any::<T>(bytes).err()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_any<T: Decode>(self, bytes: &[u8]) -> Result<T> {
+    /// Out of line, or a caller that decodes many types would become one huge function.
+    #[inline(never)]
+    fn decode_any<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
+        let mut fault = None;
+        let mut input = Input { reader: BitReader::with_limits(bytes, *self), fault: &mut fault };
         // Spelt out, since a debug build compiles each `?` anew for each type.
-        match whole(BitReader::with_limits(bytes, self)) {
-            Ok((value, reader)) => match reader.finish() {
-                Ok(()) => Ok(value),
-                Err(error) => Err(error),
-            },
-            Err(error) => Err(error),
+        match Auto::<Plain>::decode(&mut input) {
+            Ok(value) if input.reader.is_finished() => Ok(value),
+            Ok(_) => Err(input.reader.unfinished()),
+            Err(_) => Err(stopped(fault)),
         }
     }
 
@@ -175,25 +189,33 @@ impl Limits {
     /// See [`decode_prefix`].
     #[inline]
     pub fn decode_prefix<T: Decode>(&self, bytes: &[u8]) -> Result<(T, usize)> {
-        let (value, reader) = whole(BitReader::with_limits(bytes, *self))?;
+        let mut reader = BitReader::with_limits(bytes, *self);
+        let value = reader.read()?;
         Ok((value, reader.finish_prefix()?))
     }
 
     /// See [`decode_delta`].
     #[inline]
     pub fn decode_delta<T: Decode>(&self, base: &T, bytes: &[u8]) -> Result<T> {
-        let mut reader = BitReader::with_limits(bytes, *self);
-        let value = reader.read_delta(base)?;
-        reader.finish()?;
-        Ok(value)
+        // It is changed where it is returned, since a move would stall on the stores to its fields.
+        let mut result = Auto::<Plain>::duplicate(base, self.depth()).map_err(Error::from);
+        if let Ok(value) = &mut result
+            && let Err(error) = self.apply_delta(value, bytes)
+        {
+            result = Err(error);
+        }
+        result
     }
 
     /// See [`apply_delta`].
-    #[inline]
+    #[inline(never)]
     pub fn apply_delta<T: Decode>(&self, target: &mut T, bytes: &[u8]) -> Result<()> {
-        let mut reader = BitReader::with_limits(bytes, *self);
-        reader.apply_delta(target)?;
-        reader.finish()
+        let mut fault = None;
+        let mut input = Input { reader: BitReader::with_limits(bytes, *self), fault: &mut fault };
+        match read_delta::<Auto<Plain>, T, _, true>(target, &mut input) {
+            Ok(()) => input.reader.finish(),
+            Err(_) => Err(stopped(fault)),
+        }
     }
 }
 
@@ -221,8 +243,7 @@ impl BitReader<'_> {
     #[doc(hidden)]
     #[inline]
     pub fn apply_delta<T: Decode>(&mut self, target: &mut T) -> Result<()> {
-        Auto::<Plain>::snap(target, self.depth);
-        self.all_or_nothing(|input| read_delta::<Auto<Plain>, T, _>(target, input))
+        self.all_or_nothing(|input| read_delta::<Auto<Plain>, T, _, true>(target, input))
     }
 
     #[inline]
@@ -239,15 +260,5 @@ impl BitReader<'_> {
             }
             Err(_) => Err(stopped(fault)),
         }
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn whole<T: Decode>(reader: BitReader<'_>) -> Result<(T, BitReader<'_>)> {
-    let mut fault = None;
-    let mut input = Input { reader, fault: &mut fault };
-    match Auto::<Plain>::decode(&mut input) {
-        Ok(value) => Ok((value, input.reader)),
-        Err(_) => Err(stopped(fault)),
     }
 }

@@ -3,12 +3,10 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use super::fixed_len;
-use crate::coder::{Auto, Encoder, Flow, Output, Plain, stopped};
-use crate::schema::{check, schema_of};
+use super::inline_len;
+use crate::coder::{Auto, Encoder, Flow, Output, Plain, is_straight, stopped, write_delta};
+use crate::schema::{Schema, check, schema_of};
 use crate::{BitWriter, Encode, Error, Limits, Result};
-
-const INLINE_BYTES: usize = 32;
 
 /// Encodes a value into a new `Vec`.
 ///
@@ -23,9 +21,11 @@ const INLINE_BYTES: usize = 32;
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn encode<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(const { first_capacity(schema_of::<T>().max_bits) });
-    whole(value, BitWriter::growing(&mut bytes))?.finish()?;
-    Ok(bytes)
+    if const { is_small(schema_of::<T>().max_bits) } {
+        on_stack(&|bytes| encode_any(value, bytes))
+    } else {
+        on_heap(&|output| Auto::<Plain>::encode(value, output))
+    }
 }
 
 /// Encodes a value into the start of `buffer`, and returns its length in bytes. It needs no spare
@@ -42,9 +42,10 @@ pub fn encode<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
 /// As for [`encode`], and [`BufferTooSmall`](crate::Cause::BufferTooSmall) with the length needed.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn encode_into<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<usize> {
-    let Some(len @ ..=INLINE_BYTES) = (const { fixed_len::<T>() }) else {
+    if const { inline_len::<T>().is_none() } {
         return encode_any(value, buffer);
-    };
+    }
+    let len = const { inline_len::<T>() }.unwrap_or(0);
     // With one bounds check and no errors to describe, what is left is short enough to inline.
     if let Some(exact) = buffer.get_mut(..len) {
         let mut fault = None;
@@ -56,9 +57,24 @@ pub fn encode_into<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<u
     Err(stopped(explain(value, buffer)))
 }
 
-#[inline]
+/// Out of line, or a caller that encodes many types would become one huge function.
+#[inline(never)]
 fn encode_any<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<usize> {
-    whole(value, BitWriter::new(buffer))?.finish()
+    let mut fault = None;
+    let mut output = output(BitWriter::new(buffer), &mut fault);
+    if const { gains_by_merging(schema_of::<T>()) } {
+        let mut output = output.merging();
+        if let Ok(()) = Auto::<Plain>::encode(value, &mut output) {
+            return output.finish();
+        }
+    } else if let Ok(()) = Auto::<Plain>::encode(value, &mut output) {
+        return output.finish();
+    }
+    Err(stopped(fault))
+}
+
+const fn gains_by_merging(schema: &Schema) -> bool {
+    schema.fixed_bits().is_none() && is_straight(schema)
 }
 
 #[cold]
@@ -86,22 +102,29 @@ fn explain<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Option<Error> {
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn encode_delta<T: Encode + ?Sized>(base: &T, value: &T) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(const { first_capacity(schema_of::<T>().max_change_bits) });
-    delta(base, value, BitWriter::growing(&mut bytes))?.finish()?;
-    Ok(bytes)
+    if const { is_small(schema_of::<T>().max_change_bits) } {
+        on_stack(&|bytes| encode_delta_into(base, value, bytes))
+    } else {
+        on_heap(&|output| write_delta::<Auto<Plain>, T, _>(base, value, output))
+    }
 }
 
 /// [`encode_delta`] into the start of `buffer`. Returns the length in bytes.
 ///
 /// # Errors
 /// As for [`encode_into`].
-#[inline]
+#[inline(never)]
 pub fn encode_delta_into<T: Encode + ?Sized>(
     base: &T,
     value: &T,
     buffer: &mut [u8],
 ) -> Result<usize> {
-    delta(base, value, BitWriter::new(buffer))?.finish()
+    let mut fault = None;
+    let mut output = output(BitWriter::new(buffer), &mut fault);
+    match write_delta::<Auto<Plain>, T, _>(base, value, &mut output) {
+        Ok(()) => output.writer.finish(),
+        Err(_) => Err(stopped(fault)),
+    }
 }
 
 /// The bits that a value takes, before its last byte is padded.
@@ -115,7 +138,9 @@ pub fn encode_delta_into<T: Encode + ?Sized>(
 /// As for [`encode`].
 #[inline]
 pub fn bit_len<T: Encode + ?Sized>(value: &T) -> Result<u64> {
-    Ok(whole(value, BitWriter::new(&mut []))?.bit_len())
+    let mut counter = BitWriter::new(&mut []);
+    counter.write(value)?;
+    Ok(counter.bit_len())
 }
 
 /// A buffer length that holds any `T`. It fails to compile for a type with no greatest size.
@@ -158,7 +183,7 @@ impl BitWriter<'_> {
     /// As for [`write`](Self::write).
     #[inline]
     pub fn write_delta<T: Encode + ?Sized>(&mut self, base: &T, value: &T) -> Result<()> {
-        self.all_or_nothing(|output| Auto::<Plain>::encode_delta(base, value, output))
+        self.all_or_nothing(|output| write_delta::<Auto<Plain>, T, _>(base, value, output))
     }
 
     #[inline]
@@ -184,35 +209,31 @@ fn output<'a, 'f>(writer: BitWriter<'a>, fault: &'f mut Option<Error>) -> Output
     Output::new(writer, fault, Limits::DEFAULT_DEPTH)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn whole<'a, T: Encode + ?Sized>(value: &T, writer: BitWriter<'a>) -> Result<BitWriter<'a>> {
-    let mut fault = None;
-    let mut output = output(writer, &mut fault);
-    match Auto::<Plain>::encode(value, &mut output) {
-        Ok(()) => Ok(output.writer),
-        Err(_) => Err(stopped(fault)),
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn delta<'a, T: Encode + ?Sized>(
-    base: &T,
-    value: &T,
-    writer: BitWriter<'a>,
-) -> Result<BitWriter<'a>> {
-    let mut fault = None;
-    let mut output = output(writer, &mut fault);
-    match Auto::<Plain>::encode_delta(base, value, &mut output) {
-        Ok(()) => Ok(output.writer),
-        Err(_) => Err(stopped(fault)),
-    }
-}
-
-/// Room for the whole of a small message, so that it takes one allocation.
+/// A message of under this many bytes is written on the stack, and so takes one exact allocation.
 #[cfg(feature = "alloc")]
-const fn first_capacity(max_bits: Option<u64>) -> usize {
-    match max_bits {
-        Some(bits) if bits < 8 * 256 => bits as usize / 8 + 1,
-        _ => 64,
-    }
+const SMALL_BYTES: usize = 128;
+
+#[cfg(feature = "alloc")]
+const fn is_small(max_bits: Option<u64>) -> bool {
+    matches!(max_bits, Some(bits) if bits < 8 * SMALL_BYTES as u64)
+}
+
+// All types share these two.
+
+#[cfg(feature = "alloc")]
+fn on_stack(encode: &dyn Fn(&mut [u8]) -> Result<usize>) -> Result<Vec<u8>> {
+    let mut bytes = [0; SMALL_BYTES];
+    let len = encode(&mut bytes)?;
+    Ok(bytes[..len].to_vec())
+}
+
+#[cfg(feature = "alloc")]
+fn on_heap(encode: &dyn Fn(&mut Output<'_, '_>) -> Flow) -> Result<Vec<u8>> {
+    let (mut bytes, mut fault) = (Vec::with_capacity(64), None);
+    let mut output = output(BitWriter::growing(&mut bytes), &mut fault);
+    match encode(&mut output) {
+        Ok(()) => output.writer.finish()?,
+        Err(_) => return Err(stopped(fault)),
+    };
+    Ok(bytes)
 }

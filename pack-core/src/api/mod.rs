@@ -16,3 +16,11 @@ const fn fixed_len<T: crate::Encode + ?Sized>() -> Option<usize> {
         _ => None,
     }
 }
+
+/// The same, if it is so short that coding a message is best done in the caller.
+const fn inline_len<T: crate::Encode + ?Sized>() -> Option<usize> {
+    match fixed_len::<T>() {
+        Some(len @ ..=32) => Some(len),
+        _ => None,
+    }
+}

@@ -1,37 +1,80 @@
 //! Bit streams, least significant bit first.
 
+mod bytes;
 mod reader;
 pub mod varint;
+mod word;
 mod writer;
 
+#[cfg(feature = "alloc")]
+pub(crate) use bytes::padded_block;
+#[cfg(feature = "simd")]
+pub(crate) use bytes::{load_short, overflow};
 pub use reader::BitReader;
+pub use word::Word;
 pub use writer::{BitWriter, Mark};
 
 use crate::Cause;
+
+/// The bits that one unaligned load is sure to give.
+pub const WINDOW_BITS: u32 = 57;
 
 /// Anything that takes bits.
 pub trait WriteBits {
     /// Appends `count` bits, at most 64. `value` has no higher bit set.
     fn put(&mut self, value: u64, count: u32);
+
+    /// The same, for a `count` that depends on the data and is at most the constant `most`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_up_to(&mut self, value: u64, count: u32, _most: u32) {
+        self.put(value, count);
+    }
 }
 
 /// Anything that gives bits.
 pub trait ReadBits {
-    /// Takes `count` bits, at most 64, or `None` if fewer are left.
-    fn take(&mut self, count: u32) -> Option<u64>;
+    /// [`WINDOW_BITS`] or more, from `offset` bits ahead. Those past the end are arbitrary.
+    fn peek_at(&self, offset: u32) -> u64;
 
-    /// The next 57 bits or more, with zeros past the end.
-    fn peek(&self) -> u64;
+    /// Moves on by `count` bits, if there are so many.
+    fn advance(&mut self, count: u32) -> bool;
+
+    /// The input and the place in it, for code that is too rare to inline. It can't take `self`,
+    /// which would then have to live in memory.
+    fn unread(&self) -> (&[u8], u64);
+
+    /// The next [`WINDOW_BITS`] or more, with zeros past the end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn peek(&self) -> u64 {
+        self.peek_at(0)
+    }
+
+    /// The `count` bits, at most 64, from `offset` bits ahead.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field_at(&self, offset: u32, count: u32) -> u64 {
+        let low = self.peek_at(offset);
+        let bits = if count > WINDOW_BITS {
+            low & mask(32) | self.peek_at(offset + 32) << 32
+        } else {
+            low
+        };
+        bits & mask(count)
+    }
+
+    /// Takes `count` bits, at most 64, or `None` if fewer are left.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take(&mut self, count: u32) -> Option<u64> {
+        let bits = self.field_at(0, count);
+        if self.advance(count) { Some(bits) } else { None }
+    }
 
     /// Fills `bytes`.
     #[inline]
     fn take_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Cause> {
-        let (words, rest) = bytes.as_chunks_mut();
-        for word in words {
-            *word = self.take(64).ok_or(Cause::Truncated)?.to_le_bytes();
-        }
-        let last = self.take(rest.len() as u32 * 8).ok_or(Cause::Truncated)?;
-        store_partial(rest, last);
+        let (input, position) = self.unread();
+        bytes::copy_from(input, position, bytes)?;
+        // A count is a `u32`, which holds the bits of this many bytes.
+        bytes.chunks(1 << 28).for_each(|chunk| _ = self.advance(8 * chunk.len() as u32));
         Ok(())
     }
 }

@@ -1,16 +1,20 @@
 //! Takes bits from a slice.
 
-use super::{ReadBits, load_partial, mask};
+use core::hint::select_unpredictable;
+
+use super::{ReadBits, load_partial};
 use crate::limits::StackBound;
-use crate::{Cause, Limits, Result};
+use crate::{Cause, Error, Limits, Result};
 
 /// Reads what a [`BitWriter`](crate::BitWriter) wrote; see there for an example.
 #[derive(Clone, Debug)]
 pub struct BitReader<'a> {
     bytes: &'a [u8],
     position: u64,
-    /// The last eight bytes, or all if there are fewer, so that the input needs no spare bytes.
-    tail: u64,
+    /// Words are loaded from here: the input, or eight zeros if it is shorter.
+    words: &'a [u8],
+    /// The whole input if it is so short, and otherwise zero.
+    short: u64,
     /// What all the values read may still use between them.
     pub(crate) allocation: usize,
     pub(crate) depth: u32,
@@ -28,12 +32,20 @@ impl<'a> BitReader<'a> {
     /// Reads from the start of `bytes`. All the values read share one allocation limit.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_limits(bytes: &'a [u8], limits: Limits) -> Self {
-        let tail = match bytes.last_chunk() {
-            Some(word) => u64::from_le_bytes(*word),
-            None => load_partial(bytes),
-        };
+        // The lengths of small messages fall to either side of eight, and are hard to predict.
+        let is_short = bytes.len() < 8;
+        let short = select_unpredictable(is_short, load_partial(&bytes[..bytes.len().min(8)]), 0);
+        let words = select_unpredictable(is_short, &[0; 8][..], bytes);
         let allocation = limits.allocation_for(bytes.len());
-        Self { bytes, position: 0, tail, allocation, depth: limits.depth(), stack: None }
+        Self { bytes, position: 0, words, short, allocation, depth: limits.depth(), stack: None }
+    }
+
+    /// Reads on from what [`ReadBits::unread`] gave.
+    #[inline]
+    pub(crate) fn at(bytes: &'a [u8], position: u64) -> Self {
+        let mut reader = Self::new(bytes);
+        reader.skip(position);
+        reader
     }
 
     /// Reads `count` bits.
@@ -67,10 +79,21 @@ impl<'a> BitReader<'a> {
     /// [`Cause::TrailingBytes`] or [`Cause::NonZeroPadding`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(self) -> Result<()> {
-        match self.remaining_bits() / 8 {
-            0 => self.finish_prefix().map(drop),
-            count => Err(Cause::TrailingBytes { count: count as usize }.into()),
-        }
+        if self.is_finished() { Ok(()) } else { Err(self.unfinished()) }
+    }
+
+    /// Whether only the padding is left, and is zero. It takes no branch on how much that is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_finished(&self) -> bool {
+        let (left, last) =
+            (self.remaining_bits(), self.bytes.last().map_or(0, |&last| u32::from(last)));
+        left < 8 && last << left >> 8 == 0
+    }
+
+    /// Why it is not [finished](Self::is_finished).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn unfinished(&self) -> Error {
+        leftover(self.remaining_bits())
     }
 
     /// Checks the padding of the current byte, and returns the number of bytes read.
@@ -105,38 +128,50 @@ impl<'a> BitReader<'a> {
     pub(crate) fn rest(&self) -> &'a [u8] {
         &self.bytes[(self.position / 8) as usize..]
     }
+}
 
-    /// At least 57 bits from `position`, or all that are left.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn window(&self, position: u64) -> u64 {
-        let byte = (position / 8) as usize;
-        match self.bytes.get(byte..byte + 8).and_then(|word| word.first_chunk()) {
-            Some(word) => u64::from_le_bytes(*word) >> (position % 8),
-            None => {
-                let tail_start = self.bytes.len().saturating_sub(8) as u64 * 8;
-                self.tail.wrapping_shr((position - tail_start) as u32)
-            }
-        }
+#[cold]
+fn leftover(bits: u64) -> Error {
+    match bits / 8 {
+        0 => Cause::NonZeroPadding.into(),
+        count => Cause::TrailingBytes { count: count as usize }.into(),
     }
 }
 
 impl ReadBits for BitReader<'_> {
+    /// Near the end, the last eight bytes are loaded and shifted further. A branch on that would be
+    /// unpredictable in messages of varying size.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take(&mut self, count: u32) -> Option<u64> {
+    fn peek_at(&self, offset: u32) -> u64 {
+        let position = self.position + u64::from(offset);
+        // `words` always has eight bytes, but only this check tells the optimizer so.
+        let Some(last) = self.words.len().checked_sub(8) else { return 0 };
+        let wanted = (position / 8) as usize;
+        let start = if wanted < last { wanted } else { last };
+        let word = match self.words.split_at(start).1.first_chunk() {
+            Some(word) => u64::from_le_bytes(*word),
+            None => 0,
+        };
+        (word | self.short).wrapping_shr((position - 8 * start as u64) as u32)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn advance(&mut self, count: u32) -> bool {
         let end = self.position + u64::from(count);
         if end > self.bytes.len() as u64 * 8 {
-            return None;
-        }
-        let mut value = self.window(self.position);
-        if count > 57 {
-            value = value & mask(32) | self.window(self.position + 32) << 32;
+            return false;
         }
         self.position = end;
-        Some(value & mask(count))
+        true
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn unread(&self) -> (&[u8], u64) {
+        (self.bytes, self.position)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek(&self) -> u64 {
-        if self.remaining_bits() == 0 { 0 } else { self.window(self.position) }
+        if self.remaining_bits() == 0 { 0 } else { self.peek_at(0) }
     }
 }

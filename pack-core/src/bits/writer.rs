@@ -2,7 +2,9 @@
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
+use super::bytes::{load_short, overflow, shift_into};
 use super::{WriteBits, load_partial, mask, store_partial};
 use crate::{Cause, Result};
 
@@ -26,41 +28,41 @@ use crate::{Cause, Result};
 /// ```
 #[derive(Debug)]
 pub struct BitWriter<'a> {
-    output: Output<'a>,
-    /// Whole bytes written. It runs on past the end of a slice, to tell how many are needed.
-    flushed: usize,
-    pending: u64,
-    /// Bits in `pending`: under 64.
-    filled: u32,
-}
-
-#[derive(Debug)]
-enum Output<'a> {
-    Slice(&'a mut [u8]),
+    /// Empty if the output grows.
+    slice: &'a mut [u8],
     #[cfg(feature = "alloc")]
-    Growing(&'a mut Vec<u8>),
+    growing: Option<&'a mut Vec<u8>>,
+    /// Bits written. It runs on past the end of a slice, to tell how many are needed.
+    position: u64,
+    /// The bits since the last whole word.
+    pending: u64,
 }
 
 /// A position to go back to.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
-    flushed: usize,
+    position: u64,
     pending: u64,
-    filled: u32,
 }
 
 impl<'a> BitWriter<'a> {
     /// Writes into the start of `buffer`, and leaves the bytes after the message alone.
     #[inline]
     pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { output: Output::Slice(buffer), flushed: 0, pending: 0, filled: 0 }
+        Self {
+            slice: buffer,
+            #[cfg(feature = "alloc")]
+            growing: None,
+            position: 0,
+            pending: 0,
+        }
     }
 
     /// Appends to `buffer`, which grows as needed.
     #[cfg(feature = "alloc")]
     #[inline]
     pub fn growing(buffer: &'a mut Vec<u8>) -> Self {
-        Self { output: Output::Growing(buffer), flushed: 0, pending: 0, filled: 0 }
+        Self { growing: Some(buffer), ..Self::new(&mut []) }
     }
 
     /// Writes the lowest `count` bits of `value`. [`finish`](Self::finish) tells if they fitted.
@@ -76,7 +78,7 @@ impl<'a> BitWriter<'a> {
     /// The number of bits written, whether they fitted or not.
     #[inline]
     pub fn bit_len(&self) -> u64 {
-        self.flushed as u64 * 8 + u64::from(self.filled)
+        self.position
     }
 
     /// Pads the last byte with zeros, and returns the number of bytes written. The output is not
@@ -85,37 +87,64 @@ impl<'a> BitWriter<'a> {
     /// # Errors
     /// [`Cause::BufferTooSmall`], with the length needed.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn finish(self) -> Result<usize> {
-        let tail = self.filled.div_ceil(8) as usize;
-        let needed = self.flushed.saturating_add(tail);
-        match self.output {
-            Output::Slice(buffer) => match buffer.get_mut(self.flushed..needed) {
-                Some(bytes) => store_partial(bytes, self.pending),
-                None => return Err(Cause::BufferTooSmall { needed }.into()),
-            },
-            #[cfg(feature = "alloc")]
-            Output::Growing(buffer) => {
-                buffer.extend_from_slice(&self.pending.to_le_bytes()[..tail])
-            }
+    pub fn finish(mut self) -> Result<usize> {
+        // Neither sum can overflow, which `div_ceil` would allow for at some cost.
+        let tail = (self.filled() + 7) >> 3;
+        let needed = usize::try_from((self.position + 7) >> 3).unwrap_or(usize::MAX);
+        let pending = self.pending;
+        // Keeping the word's later bytes takes no branch on the length.
+        if let Some(slot) = self.slot() {
+            let later = u64::from_le_bytes(*slot) & AFTER_BYTES[tail as usize];
+            *slot = (later | pending).to_le_bytes();
+            return Ok(needed);
+        }
+        #[cfg(feature = "alloc")]
+        if let Some(buffer) = self.growing {
+            append(buffer, pending, tail as usize);
+            return Ok(needed);
+        }
+        match self.slice.get_mut(needed - tail as usize..needed) {
+            Some(bytes) => store_partial(bytes, pending),
+            None => return Err(Cause::BufferTooSmall { needed }.into()),
         }
         Ok(needed)
     }
 
     /// Writes bytes at the current bit position.
     #[doc(hidden)]
-    #[inline]
     pub fn write_bytes(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        for word in words {
-            self.put(u64::from_le_bytes(*word), 64);
+        self.write_bytes_inline(bytes);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write_bytes_inline(&mut self, bytes: &[u8]) {
+        let len = bytes.len();
+        if let Some([low, high]) = load_short(bytes) {
+            let head = len.min(8);
+            self.put_branchless(low, 8 * head as u32);
+            return self.put_branchless(high, 8 * (len - head) as u32);
         }
-        self.put(load_partial(rest), rest.len() as u32 * 8);
+        let Some(last) = bytes.last_chunk() else {
+            return self.put_branchless(load_partial(bytes), 8 * len as u32);
+        };
+        let (words, rest) = bytes.as_chunks();
+        let (shift, pending) = (self.filled(), self.pending);
+        if words.len() >= VECTOR_WORDS
+            && let Some(target) = self.room(8 * words.len())
+        {
+            self.pending = shift_into(target.as_chunks_mut().0, words, shift, pending);
+            self.position += 64 * words.len() as u64;
+        } else {
+            words.iter().for_each(|word| self.put(u64::from_le_bytes(*word), 64));
+        }
+        let count = 8 * rest.len() as u32;
+        self.put_branchless(overflow(u64::from_le_bytes(*last), count), count);
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn mark(&self) -> Mark {
-        Mark { flushed: self.flushed, pending: self.pending, filled: self.filled }
+        Mark { position: self.position, pending: self.pending }
     }
 
     /// Takes back everything written since this writer gave `mark`.
@@ -123,10 +152,29 @@ impl<'a> BitWriter<'a> {
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {
         #[cfg(feature = "alloc")]
-        if let Output::Growing(buffer) = &mut self.output {
-            buffer.truncate(buffer.len() - (self.flushed - mark.flushed));
+        if let Some(buffer) = &mut self.growing {
+            buffer.truncate(buffer.len() - 8 * (self.position / 64 - mark.position / 64) as usize);
         }
-        Mark { flushed: self.flushed, pending: self.pending, filled: self.filled } = mark;
+        Mark { position: self.position, pending: self.pending } = mark;
+    }
+
+    /// As [`put`](WriteBits::put), with no branch on whether the word is now whole. In data of
+    /// varying size that is unpredictable.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_branchless(&mut self, value: u64, count: u32) {
+        debug_assert!(value <= mask(count));
+        let filled = self.filled();
+        let (word, is_whole) = (self.pending | value << filled, filled + count >= 64);
+        let overflow = value.rotate_left(filled) ^ value << filled;
+        match self.slot() {
+            Some(slot) => {
+                *slot =
+                    select_unpredictable(is_whole, word, u64::from_le_bytes(*slot)).to_le_bytes();
+            }
+            None => self.grow(word, 8 * usize::from(is_whole)),
+        }
+        self.pending = select_unpredictable(is_whole, overflow, word);
+        self.position += u64::from(count);
     }
 
     /// Lets `fill` write up to `8 × len` bits straight into the output, and spill `slack` bytes
@@ -140,62 +188,97 @@ impl<'a> BitWriter<'a> {
         slack: usize,
         fill: impl FnOnce(&mut [u8], u8, u32) -> (usize, u8),
     ) -> usize {
-        let whole = self.filled as usize / 8;
+        let (whole, start, pending) = (self.filled() as usize / 8, self.filled() % 8, self.pending);
         let room = whole + len + slack;
-        let bytes = match &mut self.output {
-            Output::Slice(buffer) => {
-                buffer.get_mut(self.flushed..).and_then(|rest| rest.get_mut(..room))
-            }
-            #[cfg(feature = "alloc")]
-            Output::Growing(buffer) => {
-                let end = buffer.len();
-                buffer.resize(end + room, 0);
-                Some(&mut buffer[end..])
-            }
-        };
-        let Some(bytes) = bytes else { return 0 };
-        store_partial(&mut bytes[..whole], self.pending);
-        let (written, partial) =
-            fill(&mut bytes[whole..], (self.pending >> (8 * whole)) as u8, self.filled % 8);
+        let Some(bytes) = self.room(room) else { return 0 };
+        store_partial(&mut bytes[..whole], pending);
+        let (written, partial) = fill(&mut bytes[whole..], (pending >> (8 * whole)) as u8, start);
+        let rest = bytes[..whole + written].as_chunks::<8>().1;
+        self.pending = load_partial(rest) | u64::from(partial) << (8 * rest.len());
+        self.position += 8 * written as u64;
         #[cfg(feature = "alloc")]
-        if let Output::Growing(buffer) = &mut self.output {
-            buffer.truncate(buffer.len() - room + whole + written);
+        if let Some(buffer) = &mut self.growing {
+            buffer.truncate(buffer.len() - room + (whole + written) / 8 * 8);
         }
-        (self.flushed, self.pending) = (self.flushed + whole + written, partial.into());
-        self.filled %= 8;
         written
     }
 
+    /// The number of bits in `pending`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn flush(&mut self, word: u64) {
-        match &mut self.output {
-            Output::Slice(buffer) => {
-                let rest = buffer.get_mut(self.flushed..);
-                if let Some(bytes) = rest.and_then(|rest| rest.first_chunk_mut()) {
-                    *bytes = word.to_le_bytes();
-                }
-            }
-            #[cfg(feature = "alloc")]
-            Output::Growing(buffer) => buffer.extend_from_slice(&word.to_le_bytes()),
-        }
-        self.flushed = self.flushed.saturating_add(8);
+    fn filled(&self) -> u32 {
+        self.position as u32 % 64
     }
+
+    /// The place of the unfinished word, if a slice has it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn slot(&mut self) -> Option<&mut [u8; 8]> {
+        let (words, index) = (self.slice.as_chunks_mut().0, self.position / 64);
+        if index < words.len() as u64 { Some(&mut words[index as usize]) } else { None }
+    }
+
+    /// So many bytes from the start of the unfinished word. An output that grows gains them.
+    #[inline]
+    fn room(&mut self, len: usize) -> Option<&mut [u8]> {
+        #[cfg(feature = "alloc")]
+        if let Some(buffer) = &mut self.growing {
+            let end = buffer.len();
+            buffer.resize(end + len, 0);
+            return Some(&mut buffer[end..]);
+        }
+        let start = usize::try_from(self.position / 64 * 8).ok()?;
+        self.slice.get_mut(start..)?.get_mut(..len)
+    }
+
+    /// Adds the first `len` bytes of a word to an output that grows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(feature = "alloc"), allow(unused_variables))]
+    fn grow(&mut self, word: u64, len: usize) {
+        #[cfg(feature = "alloc")]
+        if let Some(buffer) = &mut self.growing {
+            append(buffer, word, len);
+        }
+    }
+}
+
+/// The bits of a word that come after so many bytes.
+const AFTER_BYTES: &[u64; 9] = &{
+    let (mut masks, mut count) = ([0; _], 0);
+    while count < 8 {
+        masks[count] = u64::MAX << (8 * count);
+        count += 1;
+    }
+    masks
+};
+
+/// Fewer words than this are not worth the start of a vectorized loop.
+const VECTOR_WORDS: usize = 12;
+
+/// Out of line, since it would otherwise be compiled again for every field.
+#[cfg(feature = "alloc")]
+#[inline(never)]
+fn append(buffer: &mut Vec<u8>, word: u64, len: usize) {
+    let end = buffer.len() + len;
+    if buffer.capacity() - buffer.len() < 8 {
+        // A buffer that is just large enough must be enough.
+        return buffer.extend_from_slice(&word.to_le_bytes()[..len]);
+    }
+    buffer.extend_from_slice(&word.to_le_bytes());
+    buffer.truncate(end);
 }
 
 impl WriteBits for BitWriter<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: u64, count: u32) {
         debug_assert!(value <= mask(count));
-        let word = self.pending | value << self.filled;
-        let filled = self.filled + count;
-        if filled < 64 {
-            self.pending = word;
-            self.filled = filled;
-        } else {
-            self.flush(word);
-            // In two steps, since a shift by 64 is not defined.
-            self.pending = value >> 1 >> (63 - self.filled);
-            self.filled = filled - 64;
+        let filled = self.filled();
+        self.pending |= value << filled;
+        if filled + count >= 64 {
+            let word = core::mem::replace(&mut self.pending, overflow(value, filled));
+            match self.slot() {
+                Some(slot) => *slot = word.to_le_bytes(),
+                None => self.grow(word, 8),
+            }
         }
+        self.position += u64::from(count);
     }
 }

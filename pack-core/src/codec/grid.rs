@@ -76,22 +76,24 @@ pub struct Grid {
 
 macro_rules! arithmetic {
     ($float:ident, $quantize:ident, $dequantize:ident, $round:ident, $unround:ident) => {
-        /// `value` is not NaN, and is finite if the grid wraps.
+        /// The nearest code, and whether the value has one.
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn $quantize(&self, value: $float) -> i64 {
+        pub(super) fn $quantize(&self, value: $float, strict: bool) -> (i64, bool) {
             let (min, max, scale) = (self.min as $float, self.max as $float, self.scale as $float);
+            if let GridKind::Wrap = self.kind {
+                // One comparison rules out NaN and infinity too.
+                let (value, valid) = if value.abs() <= self.near() as $float {
+                    (value, true)
+                } else {
+                    (self.reduce(value.into()) as $float, value.is_finite())
+                };
+                return ($round((value - min) * scale) & self.codes.span as i64, valid);
+            }
             // Unlike `clamp`, each of these is one instruction.
             let raised = if value > min { value } else { min };
             let clamped = if raised < max { raised } else { max };
-            match self.kind {
-                GridKind::Uniform => $round((clamped - min) * scale),
-                GridKind::Centred => $round(clamped * scale),
-                GridKind::Wrap => {
-                    let near = value.abs() <= self.near() as $float;
-                    let value = if near { value } else { self.reduce(value.into()) as $float };
-                    $round((value - min) * scale) & self.codes.span as i64
-                }
-            }
+            let offset = if let GridKind::Uniform = self.kind { clamped - min } else { clamped };
+            ($round(offset * scale), if strict { clamped == value } else { !value.is_nan() })
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -99,7 +101,13 @@ macro_rules! arithmetic {
             let (min, max) = (self.min as $float, self.max as $float);
             let offset = $unround(code) * self.step as $float;
             match self.kind {
-                GridKind::Uniform if self.overshoots && offset + min >= max => max,
+                GridKind::Uniform if self.overshoots => {
+                    if offset + min < max {
+                        offset + min
+                    } else {
+                        max
+                    }
+                }
                 GridKind::Uniform | GridKind::Wrap => offset + min,
                 GridKind::Centred if code == self.codes.min => min,
                 GridKind::Centred if code == self.codes.max() => max,
@@ -112,21 +120,6 @@ macro_rules! arithmetic {
 impl Grid {
     arithmetic!(f32, quantize_f32, dequantize_f32, round_f32, unround_f32);
     arithmetic!(f64, quantize_f64, dequantize_f64, round_f64, unround_f64);
-
-    /// The code of a float, given as its raw word and as an f64.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn quantize(&self, raw: u64, value: f64) -> i64 {
-        if self.single {
-            self.quantize_f32(f32::from_bits(raw as u32))
-        } else {
-            self.quantize_f64(value)
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn is_near_angle(&self, value: f64) -> bool {
-        self.kind == GridKind::Wrap && value.abs() <= self.near()
-    }
 
     /// Angles up to this size skip the slow remainder.
     #[inline]

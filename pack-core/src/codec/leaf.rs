@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use super::{Delta, Domain, Number, Primitive, Scalar, Wide};
+use super::{Delta, Domain, Number, Primitive, Scalar, Wide, Wire};
 use crate::Cause;
-use crate::bits::{ReadBits, WriteBits};
+use crate::bits::{BitReader, ReadBits, WINDOW_BITS, Word, WriteBits};
 use crate::geometry::Geometry;
 
 /// The longest array that is coded as one vector.
@@ -150,6 +150,40 @@ impl Leaf {
         }
     }
 
+    /// Valid bits that may stand in for an absent value, if the leaf is of a fixed size and lies in
+    /// one window with a bit before it.
+    pub(crate) const fn placeholder(&self) -> Option<Word> {
+        let (mut word, mut scalars) = (Word::EMPTY, self.scalars());
+        while let [scalar, rest @ ..] = scalars {
+            let (fewest, most) = scalar.bits();
+            let zero = if matches!(scalar.wire, Wire::Offset) { scalar.domain.min } else { 0 };
+            // Every platform's `usize` must hold the code.
+            if fewest != most
+                || most == 0
+                || word.count + most >= WINDOW_BITS
+                || zero as i16 as i64 != zero && scalar.primitive.bits() == 64
+            {
+                return None;
+            }
+            let skips_zero =
+                zero == 0 && matches!(scalar.primitive, Primitive::Integer { nonzero: true, .. });
+            word = Word {
+                bits: word.bits | (skips_zero as u64) << word.count,
+                count: word.count + most,
+            };
+            scalars = rest;
+        }
+        if word.count > 0 { Some(word) } else { None }
+    }
+
+    /// Whether it is one number, whose codes are those of a `u8` and are written as they are.
+    pub(crate) const fn is_byte(&self) -> bool {
+        matches!(
+            self.scalars(),
+            [Scalar { domain: Domain { min: 0, span: 255 }, wire: Wire::Offset, .. }]
+        )
+    }
+
     /// Whether some values come back changed.
     pub const fn is_lossy(&self) -> bool {
         match &self.form {
@@ -245,6 +279,23 @@ impl Leaf {
             }
         }
     }
+
+    /// The codes at the bit `position` of `bytes`, and their size.
+    pub(crate) fn peek_in(&self, bytes: &[u8], position: u64) -> Option<(Codes, u32)> {
+        let mut input = BitReader::at(bytes, position);
+        let codes = self.read(&mut input).ok()?;
+        Some((codes, (input.bit_position() - position) as u32))
+    }
+
+    /// Why the bits there are no value of this leaf's type.
+    #[cold]
+    pub(crate) fn unreadable(&self, bytes: &[u8], position: u64) -> Cause {
+        self.read(&mut BitReader::at(bytes, position)).err().unwrap_or(Self::TOO_LARGE)
+    }
+
+    /// Only this can be wrong with valid codes.
+    pub(crate) const TOO_LARGE: Cause =
+        Cause::Custom("the number is too large for this platform's usize or isize");
 
     /// The range of the value, for a person to read.
     pub fn range(&self) -> impl fmt::Display {

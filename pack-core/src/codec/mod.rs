@@ -2,7 +2,7 @@
 
 mod change;
 mod grid;
-mod half;
+pub(crate) mod half;
 mod integer;
 mod leaf;
 mod length;
@@ -12,9 +12,11 @@ mod primitive;
 mod quantizer;
 mod scalar;
 mod spec;
+pub(crate) mod specialized;
 mod wide;
 
 pub use change::Delta;
+pub(crate) use change::{read_change, write_change};
 pub use grid::{Grid, GridKind};
 pub use integer::{Domain, Wire};
 pub(crate) use leaf::per_axis;

@@ -167,28 +167,49 @@ impl Scalar {
     /// The nearest code.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn quantize(&self, raw: u64) -> Result<i64, Cause> {
-        let out_of_range = Cause::out_of_range(self.primitive.number(raw));
+        match self.code(raw) {
+            (code, true) => Ok(code),
+            (_, false) => Err(self.refusal(raw)),
+        }
+    }
+
+    /// The nearest code, and whether the value has one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn code(&self, raw: u64) -> (i64, bool) {
         let value = self.width().from_raw(raw);
+        let within = |limit| if self.strict { value.abs() <= limit } else { !value.is_nan() };
         match &self.mapping {
-            Mapping::Identity if self.domain.contains(raw as i64) => Ok(raw as i64),
-            Mapping::Identity => Err(out_of_range),
-            // One comparison then rules out NaN and infinity too.
-            Mapping::Grid(grid) if grid.is_near_angle(value) => Ok(grid.quantize(raw, value)),
-            _ if value.is_nan() => Err(Cause::NotANumber),
-            _ if self.strict && self.clamps(raw) => Err(out_of_range),
+            Mapping::Identity => (raw as i64, self.domain.contains(raw as i64)),
+            Mapping::Grid(grid) if grid.single => {
+                grid.quantize_f32(f32::from_bits(raw as u32), self.strict)
+            }
+            Mapping::Grid(grid) => grid.quantize_f64(value, self.strict),
+            Mapping::Axis => (round_f32((value as f32).clamp(-1.0, 1.0) * AXIS_STEPS), within(1.0)),
+            Mapping::Half => (half::quantize(value), within(half::LARGEST)),
+            Mapping::Scale(scale) => self.scaled_code(value, *scale),
+        }
+    }
+
+    /// NaN, infinity and a quotient too large to round all give a code outside the domain.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn scaled_code(&self, value: f64, scale: f64) -> (i64, bool) {
+        let code = round_f64(value / scale);
+        (code, self.domain.contains(code))
+    }
+
+    /// Why a value has no code.
+    #[cold]
+    fn refusal(&self, raw: u64) -> Cause {
+        let value = self.width().from_raw(raw);
+        match self.mapping {
+            Mapping::Identity => Cause::out_of_range(self.primitive.number(raw)),
+            _ if value.is_nan() => Cause::NotANumber,
             Mapping::Grid(Grid { kind: GridKind::Wrap, .. }) | Mapping::Scale(_)
                 if value.is_infinite() =>
             {
-                Err(Cause::NotFinite)
+                Cause::NotFinite
             }
-            Mapping::Grid(grid) => Ok(grid.quantize(raw, value)),
-            Mapping::Axis => Ok(round_f32((value as f32).clamp(-1.0, 1.0) * AXIS_STEPS)),
-            Mapping::Half => Ok(half::quantize(value)),
-            Mapping::Scale(scale) => {
-                // A quotient too large to round gives a code outside the domain as well.
-                let code = round_f64(value / scale);
-                if self.domain.contains(code) { Ok(code) } else { Err(out_of_range) }
-            }
+            _ => Cause::out_of_range(Number::Float(value)),
         }
     }
 
@@ -266,7 +287,7 @@ impl Scalar {
     }
 
     #[inline]
-    const fn width(&self) -> FloatWidth {
+    pub(super) const fn width(&self) -> FloatWidth {
         match self.primitive {
             Primitive::Float(width) => width,
             _ => FloatWidth::F64,

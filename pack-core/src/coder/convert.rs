@@ -2,7 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use super::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, read_change};
+use crate::bits::Word;
 use crate::schema::Schema;
 use crate::{Cause, Pack, Result};
 
@@ -116,6 +117,7 @@ impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
         let packed = *<Auto<A> as Encoder<C::Packed>>::SCHEMA;
         Schema { lossy: packed.lossy || !C::TRANSPARENT, ..packed }
     };
+    const FITS_WORD: bool = C::TRANSPARENT && <Auto<A> as Encoder<C::Packed>>::FITS_WORD;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
@@ -136,15 +138,29 @@ impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
     }
 
     #[inline]
-    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        match (C::pack(base), C::pack(value)) {
-            (Ok(base), Ok(value)) => Auto::<A>::encode_delta(&base, &value, sink),
-            (_, Err(error)) | (Err(error), _) => {
-                sink.changed(true);
-                Err(sink.fail(error.cause()))
-            }
-        }
+    fn encode_if_changed<S: Sink>(base: &T, value: &T, prefix: Word, sink: &mut S) -> Flow<bool> {
+        let value = sink.check(cause(C::pack(value)))?;
+        let base = sink.check(cause(C::pack(base)))?;
+        Auto::<A>::encode_if_changed(&base, &value, prefix, sink)
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_optional<S: Sink>(value: Option<&T>, sink: &mut S) -> Flow {
+        let packed = sink.check(cause(value.map(C::pack).transpose()))?;
+        Auto::<A>::encode_optional(packed.as_ref(), sink)
+    }
+}
+
+/// Reads a change to the packed form, and snaps that too if `SNAP`.
+#[inline]
+fn apply<C: Convert<T>, A: Attributes, T, S: Source, const SNAP: bool>(
+    target: &mut T,
+    source: &mut S,
+) -> Flow {
+    let mut packed = source.check(cause(C::pack(target)))?;
+    read_change::<Auto<A>, _, S, SNAP>(&mut packed, source)?;
+    *target = unpack::<C, T>(packed, source)?;
+    Ok(())
 }
 
 impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
@@ -161,10 +177,22 @@ impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
 
     #[inline]
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
-        let mut packed = source.check(cause(C::pack(target)))?;
-        Auto::<A>::apply_change(&mut packed, source)?;
-        *target = unpack::<C, T>(packed, source)?;
-        Ok(())
+        apply::<C, A, T, S, false>(target, source)
+    }
+
+    #[inline]
+    fn snap_and_apply<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        if C::TRANSPARENT {
+            return apply::<C, A, T, S, true>(target, source);
+        }
+        Self::snap(target, *source.depth());
+        Self::apply_change(target, source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_optional<S: Source>(source: &mut S) -> Flow<Option<T>> {
+        let packed = Auto::<A>::decode_optional(source)?;
+        source.check(cause(packed.map(C::unpack).transpose()))
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! The traits that pair a type and its field's attributes with the code that packs it.
 
 mod convert;
+mod delta;
 mod nested;
+mod output;
 mod probe;
 mod record;
 mod sink;
@@ -12,17 +14,23 @@ use alloc::boxed::Box;
 use core::marker::PhantomData;
 
 pub use convert::{Convert, With};
+pub(crate) use delta::{compare_then_write, read_change, read_delta, write_delta};
 pub use nested::Nested;
+pub use output::Output;
 #[cfg(feature = "alloc")]
 pub use probe::clamped;
 pub use probe::{Observer, observe, observe_delta};
+pub(crate) use record::is_straight;
 pub use record::{Build, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs};
-pub use record::{apart, member_schema, write_default};
+#[cfg(feature = "simd")]
+pub(crate) use record::{INLINE_BITS, MOST_FIELDS_INLINE};
+pub use record::{apart, group, member_schema, write_default};
 pub(crate) use sink::stopped;
-pub use sink::{Faults, Flow, Output, Sink, Stop, flow};
+pub use sink::{Faults, Flow, Sink, Stop, flow};
 pub use source::{Input, Source};
 
 use crate::Cause;
+use crate::bits::Word;
 use crate::codec::{Primitive, Spec};
 use crate::schema::{Schema, schema_of};
 
@@ -69,6 +77,16 @@ pub trait Encode {
     fn pack_axis(_: &Self) -> u64 {
         0
     }
+
+    /// The values themselves, if they are `f32`s.
+    #[doc(hidden)]
+    #[inline]
+    fn pack_floats<const N: usize>(_: &[Self; N]) -> &[f32]
+    where
+        Self: Sized,
+    {
+        &[]
+    }
 }
 
 /// The decoding half of [`Pack`]. Only the derive may implement it.
@@ -90,13 +108,19 @@ pub trait Decode: Encode + Sized {
 pub trait Attributes {
     /// Their values.
     const SPEC: Spec = Spec::PLAIN;
+
+    /// [`Plain`] if they say nothing about leaves, and otherwise `Self`. Fields that differ only in
+    /// `max_len` then share the code of their elements.
+    type OfLeaves: Attributes;
 }
 
 /// No attributes.
 #[derive(Debug)]
 pub enum Plain {}
 
-impl Attributes for Plain {}
+impl Attributes for Plain {
+    type OfLeaves = Self;
+}
 
 /// Writes a `T`. `depth` is always the number of recursive fields that may still be entered.
 pub trait Encoder<T: ?Sized> {
@@ -104,6 +128,8 @@ pub trait Encoder<T: ?Sized> {
     const SCHEMA: &'static Schema;
     /// The same, but looking through this field if it is recursive.
     const TARGET: &'static Schema = Self::SCHEMA;
+    /// Whether the value is a leaf of a fixed size, which lies in one window with a bit before it.
+    const FITS_WORD: bool = false;
 
     /// Writes the value whole.
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow;
@@ -114,11 +140,25 @@ pub trait Encoder<T: ?Sized> {
     /// Writes a value that is not the [`same`](Self::same) as `base`.
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow;
 
-    /// Writes one bit that tells whether the value differs from `base`, and then the change. A codec
-    /// replaces this if it can share work between the two.
+    /// Writes `prefix` and the change, unless the value is the same as `base`, and tells which. A
+    /// codec replaces this if it can find out as it goes, and so quantize each side once.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        compare_then_write::<Self, T, S>(base, value, sink)
+    fn encode_if_changed<S: Sink>(base: &T, value: &T, prefix: Word, sink: &mut S) -> Flow<bool> {
+        compare_then_write::<Self, T, S>(base, value, prefix, sink)
+    }
+
+    /// The values themselves, if each is a byte that is written as it is.
+    #[inline]
+    fn as_bytes(_: &[T]) -> Option<&[u8]>
+    where
+        T: Sized,
+    {
+        None
+    }
+
+    /// Writes an `Option` of the value, if [`FITS_WORD`](Self::FITS_WORD), with no branch on it.
+    fn encode_optional<S: Sink>(_: Option<&T>, _: &mut S) -> Flow {
+        Err(Stop)
     }
 }
 
@@ -132,6 +172,25 @@ pub trait Decoder<T> {
 
     /// Reads a change to `target`, which is snapped.
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow;
+
+    /// Snaps `target` and reads a change to it. A codec replaces this if it can leave out the snap
+    /// of what the change overwrites.
+    #[inline]
+    fn snap_and_apply<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        Self::snap(target, *source.depth());
+        Self::apply_change(target, source)
+    }
+
+    /// As [`Encoder::as_bytes`].
+    #[inline]
+    fn as_bytes_mut(_: &mut [T]) -> Option<&mut [u8]> {
+        None
+    }
+
+    /// Reads what [`Encoder::encode_optional`] wrote. It takes no bits unless it succeeds.
+    fn decode_optional<S: Source>(_: &mut S) -> Flow<Option<T>> {
+        Err(Stop)
+    }
 
     /// Moves each leaf that can be encoded to the value of its code.
     fn snap(value: &mut T, depth: u32);
@@ -172,6 +231,20 @@ impl<T: Decode, A: Attributes> Decoder<T> for Auto<A> {
         T::Decoder::<A>::apply_change(target, source)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn snap_and_apply<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        if const { <Self as Encoder<T>>::SCHEMA.lossy } {
+            T::Decoder::<A>::snap_and_apply(target, source)
+        } else {
+            T::Decoder::<A>::apply_change(target, source)
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_optional<S: Source>(source: &mut S) -> Flow<Option<T>> {
+        T::Decoder::<A>::decode_optional(source)
+    }
+
     #[inline]
     fn snap(value: &mut T, depth: u32) {
         if const { <Self as Encoder<T>>::SCHEMA.lossy } {
@@ -197,6 +270,7 @@ impl<T: Decode, A: Attributes> Decoder<T> for Auto<A> {
 
 impl<T: Encode + ?Sized, A: Attributes> Encoder<T> for Auto<A> {
     const SCHEMA: &'static Schema = T::Encoder::<A>::SCHEMA;
+    const FITS_WORD: bool = T::Encoder::<A>::FITS_WORD;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
@@ -214,25 +288,12 @@ impl<T: Encode + ?Sized, A: Attributes> Encoder<T> for Auto<A> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        T::Encoder::<A>::encode_delta(base, value, sink)
+    fn encode_if_changed<S: Sink>(base: &T, value: &T, prefix: Word, sink: &mut S) -> Flow<bool> {
+        T::Encoder::<A>::encode_if_changed(base, value, prefix, sink)
     }
-}
 
-/// [`Encoder::encode_delta`] in two passes.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn compare_then_write<C: Encoder<T> + ?Sized, T: ?Sized, S: Sink>(
-    base: &T,
-    value: &T,
-    sink: &mut S,
-) -> Flow {
-    let changed = !C::same(base, value, *sink.depth());
-    sink.changed(changed);
-    if changed { C::encode_change(base, value, sink) } else { Ok(()) }
-}
-
-/// Reads what [`Encoder::encode_delta`] wrote.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read_delta<C: Decoder<T>, T, S: Source>(target: &mut T, source: &mut S) -> Flow {
-    if source.bits(1)? == 1 { C::apply_change(target, source) } else { Ok(()) }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_optional<S: Sink>(value: Option<&T>, sink: &mut S) -> Flow {
+        T::Encoder::<A>::encode_optional(value, sink)
+    }
 }

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use super::{Decoder, Encoder, Faults, Flow, Sink, Source};
 use crate::Cause;
+use crate::bits::Word;
 use crate::limits::StackBound;
 use crate::schema::{Schema, check};
 
@@ -56,6 +57,10 @@ impl<T, C: Encoder<T>> Encoder<T> for Nested<C> {
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
         deeper(sink, |sink| C::encode_change(base, value, sink))
     }
+
+    fn encode_if_changed<S: Sink>(base: &T, value: &T, prefix: Word, sink: &mut S) -> Flow<bool> {
+        deeper(sink, |sink| C::encode_if_changed(base, value, prefix, sink))
+    }
 }
 
 impl<T, C: Decoder<T>> Decoder<T> for Nested<C> {
@@ -69,6 +74,10 @@ impl<T, C: Decoder<T>> Decoder<T> for Nested<C> {
 
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
         read_deeper(source, |source| C::apply_change(target, source))
+    }
+
+    fn snap_and_apply<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        read_deeper(source, |source| C::snap_and_apply(target, source))
     }
 
     fn snap(value: &mut T, depth: u32) {

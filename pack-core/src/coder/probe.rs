@@ -1,7 +1,7 @@
 //! A sink that watches an encoding, and writes nothing.
 
 use super::sink::stopped;
-use super::{Auto, Encoder, Faults, Flow, Plain, Sink};
+use super::{Auto, Encoder, Faults, Flow, Plain, Sink, write_delta};
 use crate::bits::WriteBits;
 use crate::codec::{Leaf, Raw};
 use crate::schema::Schema;
@@ -42,7 +42,7 @@ pub fn observe_delta<T: Encode + ?Sized>(
     value: &T,
     observer: &mut dyn Observer,
 ) -> Result<()> {
-    Probe::run(observer, false, |probe| Auto::<Plain>::encode_delta(base, value, probe))
+    Probe::run(observer, false, |probe| write_delta::<Auto<Plain>, T, _>(base, value, probe))
 }
 
 /// The paths of the fields that encoding would clamp, such as `units[3].health`.

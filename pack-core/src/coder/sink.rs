@@ -1,10 +1,12 @@
 //! Where encoders put their codes.
 
 use super::Encoder;
-use crate::bits::WriteBits;
+use crate::bits::{Word, WriteBits};
+use crate::codec::specialized::{Geometric, LeafCoder};
 use crate::codec::{Leaf, Raw};
+use crate::geometry::Geometry;
 use crate::schema::Schema;
-use crate::{BitWriter, Cause, Error};
+use crate::{Cause, Error};
 
 /// Says that the sink or source now holds an error. It is kept there so that results stay in
 /// registers.
@@ -40,6 +42,12 @@ pub trait Faults {
         if self.is_silent() { Stop } else { record(self.fault(), cause) }
     }
 
+    /// Records why a value has no codes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn refuse(&mut self, leaf: &Leaf, [a, b, c, d]: Raw) -> Stop {
+        if self.is_silent() { Stop } else { record_refusal(self.fault(), leaf, a, b, c, d) }
+    }
+
     /// Records the error of a result, if it has one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check<T>(&mut self, result: Result<T, Cause>) -> Flow<T> {
@@ -65,6 +73,20 @@ fn record(fault: &mut Option<Error>, cause: Cause) -> Stop {
     Stop
 }
 
+/// The raw words come one by one, and so in registers.
+#[cold]
+#[inline(never)]
+fn record_refusal(fault: &mut Option<Error>, leaf: &Leaf, a: u64, b: u64, c: u64, d: u64) -> Stop {
+    record(fault, leaf.quantize([a, b, c, d]).err().unwrap_or(Cause::InvalidCode))
+}
+
+#[cold]
+#[inline(never)]
+fn record_refused_vector(fault: &mut Option<Error>, leaf: &Leaf, value: &[f32; 4]) -> Stop {
+    let [a, b, c, d] = Geometric::raw(*value);
+    record_refusal(fault, leaf, a, b, c, d)
+}
+
 #[cold]
 #[inline(never)]
 fn locate(fault: &mut Option<Error>, parent: &'static Schema, step: usize) -> Stop {
@@ -81,16 +103,18 @@ pub(crate) fn stopped(fault: Option<Error>) -> Error {
 }
 
 /// Takes the leaves and the structure of a value.
-pub trait Sink: WriteBits + Faults {
+pub trait Sink: WriteBits + Faults + Sized {
     /// Whether to call the methods that only watch.
     const OBSERVES: bool = false;
     /// Whether leaves that have a SIMD form go to [`gather`](Self::gather).
     const GATHERS: bool = false;
+    /// Whether it stays in registers, and so must have strings and lists inlined.
+    const INLINES: bool = false;
 
     /// Takes a leaf that will be quantized beside those of other records.
     fn gather(&mut self, _leaf: &'static Leaf, _raw: Raw) {}
 
-    /// Takes as many of the first values of a run as SIMD can, and returns their number.
+    /// Takes as many of the first values of a run as it can at once, and returns their number.
     #[inline]
     fn batch<C: Encoder<T>, T>(&mut self, _values: &[T]) -> usize {
         0
@@ -98,25 +122,56 @@ pub trait Sink: WriteBits + Faults {
 
     /// Takes a whole leaf.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&mut self, leaf: &'static Leaf, raw: Raw) -> Flow
-    where
-        Self: Sized,
-    {
+    fn leaf<K: LeafCoder>(&mut self, leaf: &'static Leaf, raw: Raw) -> Flow {
         if Self::OBSERVES {
             self.saw(leaf, raw);
         }
-        let codes = self.check(leaf.quantize(raw))?;
-        leaf.write(codes, self);
+        let (codes, valid) = K::quantize(leaf, raw);
+        if !valid {
+            return Err(self.refuse(leaf, raw));
+        }
+        K::write(leaf, codes, self);
         Ok(())
     }
 
-    /// Takes the bit that tells whether a value differs from its baseline.
+    /// Takes the tag of an `Option`, and the leaf too if it is `present`. Both fit in a word.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn changed(&mut self, changed: bool) {
-        self.put(changed.into(), 1);
-        if Self::OBSERVES {
-            self.compared(changed);
+    fn optional_leaf<K: LeafCoder>(
+        &mut self,
+        leaf: &'static Leaf,
+        present: bool,
+        raw: Raw,
+    ) -> Flow {
+        let ((codes, valid), mut word) = (K::quantize(leaf, raw), Word::ONE);
+        // The optimizer can't see through a table, and would turn plain logic into branches.
+        let kept = const { &[0, u64::MAX] }[usize::from(present)];
+        if u64::from(!valid) & kept != 0 {
+            return Err(self.refuse(leaf, raw));
         }
+        K::write(leaf, codes, &mut word);
+        self.put_up_to(word.bits & kept, 1 + ((word.count - 1) & kept as u32), word.count);
+        Ok(())
+    }
+
+    /// Takes a whole leaf of f32 geometry.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn geometry(&mut self, leaf: &'static Leaf, value: &[f32; 4]) -> Flow {
+        if Self::OBSERVES {
+            self.saw(leaf, Geometric::raw(*value));
+        }
+        let geometry = Geometric::of(leaf);
+        match self.index_of(geometry, value) {
+            Some(index) => self.put(index, geometry.bits()),
+            None if self.is_silent() => return Err(Stop),
+            None => return Err(record_refused_vector(self.fault(), leaf, value)),
+        }
+        Ok(())
+    }
+
+    /// The index of the geometry leaf that comes next, if it has one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn index_of(&mut self, geometry: &Geometry, value: &[f32; 4]) -> Option<u64> {
+        geometry.index_of(value)
     }
 
     /// Takes the bytes of a string.
@@ -157,64 +212,5 @@ pub trait Sink: WriteBits + Faults {
             Ok(()) => Ok(()),
             Err(Stop) => Err(self.within(parent, step)),
         }
-    }
-}
-
-/// The sink that writes bits.
-#[derive(Debug)]
-pub struct Output<'a, 'f> {
-    pub(crate) writer: BitWriter<'a>,
-    fault: &'f mut Option<Error>,
-    depth: u32,
-    silent: bool,
-}
-
-impl<'a, 'f> Output<'a, 'f> {
-    #[inline]
-    pub(crate) fn new(writer: BitWriter<'a>, fault: &'f mut Option<Error>, depth: u32) -> Self {
-        Self { writer, fault, depth, silent: false }
-    }
-
-    #[inline]
-    pub(crate) fn silenced(self) -> Self {
-        Self { silent: true, ..self }
-    }
-}
-
-impl WriteBits for Output<'_, '_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: u64, count: u32) {
-        self.writer.put(value, count);
-    }
-}
-
-impl Faults for Output<'_, '_> {
-    #[inline]
-    fn is_silent(&self) -> bool {
-        self.silent
-    }
-
-    #[inline]
-    fn fault(&mut self) -> &mut Option<Error> {
-        self.fault
-    }
-
-    #[inline]
-    fn depth(&mut self) -> &mut u32 {
-        &mut self.depth
-    }
-}
-
-impl Sink for Output<'_, '_> {
-    #[cfg(feature = "simd")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn batch<C: Encoder<T>, T>(&mut self, values: &[T]) -> usize {
-        use crate::batch::{encode, suits};
-        if const { suits::<C, T>() } { encode::<C, T>(values, &mut self.writer) } else { 0 }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn bytes(&mut self, bytes: &[u8]) {
-        self.writer.write_bytes(bytes);
     }
 }

@@ -1,11 +1,13 @@
 //! Where decoders get their codes.
 
-use super::{Decoder, Encoder, Faults, Flow};
+use super::{Decoder, Encoder, Faults, Flow, Stop};
 use crate::bits::ReadBits;
+use crate::codec::specialized::{Geometric, LeafCoder};
 use crate::codec::{Leaf, Length, Raw};
+use crate::geometry::Geometry;
 use crate::limits::StackBound;
 use crate::types::Collect;
-use crate::{BitReader, Cause, Error};
+use crate::{BitReader, Cause, Error, batch};
 
 /// Gives the leaves and the structure of a value.
 pub trait Source: ReadBits + Faults + Sized {
@@ -17,9 +19,9 @@ pub trait Source: ReadBits + Faults + Sized {
         Raw::default()
     }
 
-    /// Adds as many of `count` values to `out` as SIMD can, and returns their number.
+    /// Adds as many of `count` values to `out` as it can at once, and returns their number.
     #[inline]
-    fn batch<C: Encoder<T> + Decoder<T>, T>(
+    fn batch<E: Encoder<T>, D: Decoder<T>, T>(
         &mut self,
         _count: usize,
         _out: &mut impl Collect<T>,
@@ -29,12 +31,15 @@ pub trait Source: ReadBits + Faults + Sized {
 
     /// The same, into existing values.
     #[inline]
-    fn batch_into<C: Encoder<T> + Decoder<T>, T>(&mut self, _targets: &mut [T]) -> usize {
+    fn batch_into<E: Encoder<T>, D: Decoder<T>, T>(&mut self, _targets: &mut [T]) -> usize {
         0
     }
 
-    /// The bits not yet read.
-    fn remaining_bits(&self) -> u64;
+    /// The bits not yet read. A source that takes whole records has checked that they are there.
+    #[inline]
+    fn remaining_bits(&self) -> u64 {
+        u64::MAX
+    }
 
     /// The bytes that may still be allocated.
     fn allocation(&mut self) -> &mut usize;
@@ -46,9 +51,33 @@ pub trait Source: ReadBits + Faults + Sized {
 
     /// Gives a whole leaf.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&mut self, leaf: &'static Leaf) -> Flow<Raw> {
-        let codes = leaf.read(self);
-        Ok(leaf.dequantize(self.check(codes)?))
+    fn leaf<K: LeafCoder>(&mut self, leaf: &'static Leaf) -> Flow<Raw> {
+        match K::read(leaf, self) {
+            Some(codes) => Ok(K::dequantize(leaf, codes)),
+            None => Err(self.unreadable(leaf, 0)),
+        }
+    }
+
+    /// Gives a whole leaf of f32 geometry.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn geometry(&mut self, leaf: &'static Leaf) -> Flow<Raw> {
+        let geometry = Geometric::of(leaf);
+        match self.value_of(geometry) {
+            Some(value) if self.advance(geometry.bits()) => Ok(Geometric::raw(value)),
+            _ => Err(self.unreadable(leaf, 0)),
+        }
+    }
+
+    /// The value of the geometry leaf ahead, if its index names a point.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value_of(&mut self, geometry: &Geometry) -> Option<[f32; 4]> {
+        geometry.value_at(self.field_at(0, geometry.bits()))
+    }
+
+    /// Records why no leaf starts `offset` bits ahead.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn unreadable(&mut self, _leaf: &Leaf, _offset: u32) -> Stop {
+        Stop
     }
 
     /// Gives `count` bits.
@@ -100,14 +129,31 @@ pub struct Input<'a, 'f> {
 
 impl ReadBits for Input<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take(&mut self, count: u32) -> Option<u64> {
-        self.reader.take(count)
+    fn peek_at(&self, offset: u32) -> u64 {
+        self.reader.peek_at(offset)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn advance(&mut self, count: u32) -> bool {
+        self.reader.advance(count)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn unread(&self) -> (&[u8], u64) {
+        self.reader.unread()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek(&self) -> u64 {
         self.reader.peek()
     }
+}
+
+#[cold]
+#[inline(never)]
+fn record_unreadable(fault: &mut Option<Error>, leaf: &Leaf, bytes: &[u8], position: u64) -> Stop {
+    *fault = Some(leaf.unreadable(bytes, position).into());
+    Stop
 }
 
 impl Faults for Input<'_, '_> {
@@ -123,30 +169,24 @@ impl Faults for Input<'_, '_> {
 }
 
 impl Source for Input<'_, '_> {
-    #[cfg(feature = "simd")]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn batch<C: Encoder<T> + Decoder<T>, T>(
+    fn batch<E: Encoder<T>, D: Decoder<T>, T>(
         &mut self,
         count: usize,
         out: &mut impl Collect<T>,
     ) -> usize {
-        use crate::batch::{Fresh, decode, suits};
-        if const { suits::<C, T>() } {
-            decode::<C, T>(Fresh(out, count), &mut self.reader)
-        } else {
-            0
-        }
+        batch::decode::<E, D, T>(count, out, &mut self.reader)
     }
 
-    #[cfg(feature = "simd")]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn batch_into<C: Encoder<T> + Decoder<T>, T>(&mut self, targets: &mut [T]) -> usize {
-        use crate::batch::{InPlace, decode, suits};
-        if const { suits::<C, T>() } {
-            decode::<C, T>(InPlace(targets), &mut self.reader)
-        } else {
-            0
-        }
+    fn batch_into<E: Encoder<T>, D: Decoder<T>, T>(&mut self, targets: &mut [T]) -> usize {
+        batch::decode_into::<E, D, T>(targets, &mut self.reader)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn unreadable(&mut self, leaf: &Leaf, offset: u32) -> Stop {
+        let (bytes, position) = self.reader.unread();
+        record_unreadable(self.fault, leaf, bytes, position + u64::from(offset))
     }
 
     #[inline]

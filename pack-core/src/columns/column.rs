@@ -137,7 +137,7 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
             let mut fault = None;
             let mut source = input(self.words.bytes(), Self::offset(start), &mut fault);
             let run = Run::of(Self::ELEMENT);
-            run.decode_into::<F::Codec, T, _>(targets, &mut source).expect(FICKLE);
+            run.decode_into::<F::Codec, F::Codec, T, _>(targets, &mut source).expect(FICKLE);
         } else {
             targets.iter_mut().zip(start..).for_each(|(target, index)| *target = self.get(index));
         }

@@ -57,7 +57,7 @@ impl Geometry {
     }
 
     /// Whether the codes name a point. Those beyond the arity are ignored.
-    #[inline(never)]
+    #[inline]
     pub fn contains(&self, codes: [i64; 4]) -> bool {
         let arity = self.arity();
         let within = |count: usize, bounds: [(i64, i64); 4]| {

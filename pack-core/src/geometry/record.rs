@@ -7,6 +7,7 @@ use crate::coder::Attributes;
 pub enum Width<const BITS: u32> {}
 
 impl<const BITS: u32> Attributes for Width<BITS> {
+    type OfLeaves = Self;
     const SPEC: Spec = Spec { integer: IntegerSpec::Bits(BITS as i128), ..Spec::PLAIN };
 }
 

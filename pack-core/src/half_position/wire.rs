@@ -15,6 +15,7 @@ pub struct Part<T, const BITS: u32>(T);
 pub enum Width<const BITS: u32> {}
 
 impl<const BITS: u32> Attributes for Width<BITS> {
+    type OfLeaves = Self;
     const SPEC: Spec = Spec {
         integer: if BITS == 0 { IntegerSpec::Varint } else { IntegerSpec::Bits(BITS as i128) },
         ..Spec::PLAIN

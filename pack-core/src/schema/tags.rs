@@ -125,7 +125,9 @@ impl Tagging {
         match self {
             Self::Position => out.put(position as u64, variants[0].tag_bits),
             Self::Explicit => out.put(variants[position].tag, variants[0].tag_bits),
-            Self::Weighted => out.put(variants[position].tag, variants[position].tag_bits),
+            Self::Weighted => {
+                out.put_up_to(variants[position].tag, variants[position].tag_bits, MAX_TAG_BITS)
+            }
         }
     }
 
@@ -136,15 +138,27 @@ impl Tagging {
         if self == Self::Weighted {
             // A Huffman code is complete, so some tag always matches.
             let bits = input.peek();
-            let found = variants.iter().position(|v| bits & mask(v.tag_bits) == v.tag).unwrap_or(0);
+            let found = find(variants, |v| bits & mask(v.tag_bits) == v.tag).unwrap_or(0);
             input.take(variants[found].tag_bits).ok_or(Cause::Truncated)?;
             return Ok(found);
         }
         let tag = input.take(first.tag_bits).ok_or(Cause::Truncated)?;
         let found = match self {
             Self::Position => (tag < variants.len() as u64).then_some(tag as usize),
-            _ => variants.iter().position(|variant| variant.tag == tag),
+            _ => find(variants, |variant| variant.tag == tag),
         };
         found.ok_or(Cause::UnknownVariant { tag })
     }
+}
+
+/// The position of the one variant that matches. Among a few, trying all beats a branch on each.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn find(variants: &[Variant], matches: impl Fn(&Variant) -> bool) -> Option<usize> {
+    if variants.len() > 8 {
+        return variants.iter().position(matches);
+    }
+    let numbered = variants.iter().zip(1..);
+    numbered
+        .fold(0usize, |found, (variant, number)| found | usize::from(matches(variant)) * number)
+        .checked_sub(1)
 }

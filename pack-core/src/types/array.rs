@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 
 use super::elements::{Collect, Run};
 use super::leaf::{FromRaw, LeafValue, Single};
+use crate::bits::Word;
 use crate::codec::{MAX_AXES, Primitive, Raw};
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, compare_then_write};
 use crate::schema::Schema;
@@ -36,6 +37,15 @@ impl<T: Encode, const N: usize> LeafValue for [T; N] {
         let axis = |i: usize| self.get(i).map_or(0, T::pack_axis);
         [axis(0), axis(1), axis(2), axis(3)]
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to_floats(&self) -> [f32; MAX_AXES] {
+        match *T::pack_floats(self) {
+            [x, y] => [x, y, 0.0, 0.0],
+            [x, y, z] => [x, y, z, 0.0],
+            ref floats => floats.first_chunk().copied().unwrap_or_default(),
+        }
+    }
 }
 
 impl<T: Decode, const N: usize> FromRaw for [T; N] {
@@ -59,13 +69,14 @@ impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
     } else {
         Schema::array(N, <Auto<A> as Encoder<T>>::SCHEMA)
     };
+    const FITS_WORD: bool = is_vector::<T>(N) && <Single<A> as Encoder<[T; N]>>::FITS_WORD;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &[T; N], sink: &mut S) -> Flow {
         if const { is_vector::<T>(N) } {
             return Single::<A>::encode(value, sink);
         }
-        run::<T, N, A>().encode::<Auto<A>, T, S>(value, sink)
+        run::<T, N, A>().encode::<T::Encoder<A>, T, S>(value, sink)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -85,11 +96,21 @@ impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_delta<S: Sink>(base: &[T; N], value: &[T; N], sink: &mut S) -> Flow {
+    fn encode_if_changed<S: Sink>(
+        base: &[T; N],
+        value: &[T; N],
+        prefix: Word,
+        sink: &mut S,
+    ) -> Flow<bool> {
         if const { is_vector::<T>(N) } {
-            return Single::<A>::encode_delta(base, value, sink);
+            return Single::<A>::encode_if_changed(base, value, prefix, sink);
         }
-        compare_then_write::<Self, _, S>(base, value, sink)
+        compare_then_write::<Self, _, S>(base, value, prefix, sink)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_optional<S: Sink>(value: Option<&[T; N]>, sink: &mut S) -> Flow {
+        Single::<A>::encode_optional(value, sink)
     }
 }
 
@@ -107,7 +128,7 @@ impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
             return Ok(values);
         }
         let mut slots = Slots { slots: [const { None }; N], len: 0 };
-        run::<T, N, A>().decode::<Auto<A>, T, S>(N, &mut slots, source)?;
+        run::<T, N, A>().decode::<T::Encoder<A>, T::Decoder<A>, T, S>(N, &mut slots, source)?;
         unwrap_all(slots.slots).ok_or_else(|| source.fail(Cause::Truncated))
     }
 
@@ -116,7 +137,7 @@ impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
         if const { is_vector::<T>(N) } {
             return Single::<A>::decode_into(target, source);
         }
-        run::<T, N, A>().decode_into::<Auto<A>, T, S>(target, source)
+        run::<T, N, A>().decode_into::<T::Encoder<A>, T::Decoder<A>, T, S>(target, source)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -124,7 +145,20 @@ impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
         if const { is_vector::<T>(N) } {
             return Single::<A>::apply_change(target, source);
         }
-        run::<T, N, A>().apply_changes::<Auto<A>, T, S>(target, source)
+        run::<T, N, A>().apply_changes::<Auto<A>, T, S, false>(target, source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn snap_and_apply<S: Source>(target: &mut [T; N], source: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::snap_and_apply(target, source);
+        }
+        run::<T, N, A>().apply_changes::<Auto<A>, T, S, true>(target, source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_optional<S: Source>(source: &mut S) -> Flow<Option<[T; N]>> {
+        Single::<A>::decode_optional(source)
     }
 
     #[inline]
@@ -156,7 +190,7 @@ impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
             return Single::<A>::decode_boxed(source);
         }
         let mut values = Vec::with_capacity(N);
-        run::<T, N, A>().decode::<Auto<A>, T, S>(N, &mut values, source)?;
+        run::<T, N, A>().decode::<T::Encoder<A>, T::Decoder<A>, T, S>(N, &mut values, source)?;
         values.try_into().map_err(|_| source.fail(Cause::Truncated))
     }
 

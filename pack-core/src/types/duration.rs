@@ -12,6 +12,7 @@ use crate::{Cause, Decode, Encode};
 enum Nanos {}
 
 impl Attributes for Nanos {
+    type OfLeaves = Self;
     const SPEC: Spec = Spec { integer: IntegerSpec::Range(0, 999_999_999), ..Spec::PLAIN };
 }
 

@@ -1,8 +1,8 @@
 //! Runs of elements, as arrays and sequences hold them.
 
 use crate::Cause;
-use crate::bits::varint;
-use crate::coder::{Decoder, Encoder, Flow, Sink, Source, Stop};
+use crate::bits::{Word, varint};
+use crate::coder::{Decoder, Encoder, Flow, Sink, Source, Stop, read_change};
 use crate::schema::Schema;
 
 /// Part of an array or sequence of type `parent`, from the element numbered `start`.
@@ -38,14 +38,14 @@ impl Run {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn decode_into<C: Encoder<T> + Decoder<T>, T, S: Source>(
+    pub fn decode_into<E: Encoder<T>, D: Decoder<T>, T, S: Source>(
         self,
         targets: &mut [T],
         source: &mut S,
     ) -> Flow {
-        let done = source.batch_into::<C, T>(targets);
+        let done = source.batch_into::<E, D, T>(targets);
         for (i, target) in targets[done..].iter_mut().enumerate() {
-            if C::decode_into(target, source).is_err() {
+            if D::decode_into(target, source).is_err() {
                 return Err(source.within(self.parent, self.start + done + i));
             }
         }
@@ -53,14 +53,14 @@ impl Run {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn decode<C: Encoder<T> + Decoder<T>, T, S: Source>(
+    pub fn decode<E: Encoder<T>, D: Decoder<T>, T, S: Source>(
         self,
         count: usize,
         out: &mut impl Collect<T>,
         source: &mut S,
     ) -> Flow {
-        for i in source.batch::<C, T>(count, out)..count {
-            match C::decode(source) {
+        for i in source.batch::<E, D, T>(count, out)..count {
+            match D::decode(source) {
                 Ok(value) => out.push(value),
                 Err(Stop) => return Err(source.within(self.parent, self.start + i)),
             }
@@ -75,10 +75,18 @@ impl Run {
         pairs: impl Iterator<Item = (&'a T, &'a T)>,
         sink: &mut S,
     ) -> Flow {
-        let mut distance = 0;
+        let mut distance = 0u64;
         for (i, (base, value)) in pairs.enumerate() {
             distance += 1;
-            if !C::same(base, value, *sink.depth()) {
+            // Where a comparison would quantize, it is made as the change is written.
+            if const { C::SCHEMA.lossy && !S::OBSERVES } && distance <= u32::MAX.into() {
+                let (bits, count) = varint::short_code(distance);
+                match C::encode_if_changed(base, value, Word { bits, count }, sink) {
+                    Ok(true) => distance = 0,
+                    Ok(false) => {}
+                    Err(Stop) => return Err(sink.within(self.parent, self.start + i)),
+                }
+            } else if !C::same(base, value, *sink.depth()) {
                 varint::write(core::mem::take(&mut distance), sink);
                 sink.child(self.parent, self.start + i, |sink| {
                     if S::OBSERVES {
@@ -92,21 +100,27 @@ impl Run {
         Ok(())
     }
 
+    /// It snaps the elements too if `SNAP`.
     #[inline]
-    pub fn apply_changes<C: Decoder<T>, T, S: Source>(
+    pub fn apply_changes<C: Decoder<T>, T, S: Source, const SNAP: bool>(
         self,
         targets: &mut [T],
         source: &mut S,
     ) -> Flow {
-        let mut next = 0;
+        let (mut next, depth) = (0, *source.depth());
         loop {
             let distance = varint::read(source);
-            let Some(gap) = source.check(distance)?.checked_sub(1) else { return Ok(()) };
-            if gap >= (targets.len() - next) as u64 {
-                return Err(source.fail(Cause::WrongBaseline));
+            let gap = source.check(distance)?.checked_sub(1);
+            let index = match gap {
+                None => targets.len(),
+                Some(gap) if gap < (targets.len() - next) as u64 => next + gap as usize,
+                Some(_) => return Err(source.fail(Cause::WrongBaseline)),
+            };
+            if SNAP {
+                targets[next..index].iter_mut().for_each(|target| C::snap(target, depth));
             }
-            let index = next + gap as usize;
-            if C::apply_change(&mut targets[index], source).is_err() {
+            let Some(target) = targets.get_mut(index) else { return Ok(()) };
+            if read_change::<C, T, S, SNAP>(target, source).is_err() {
                 return Err(source.within(self.parent, self.start + index));
             }
             next = index + 1;
@@ -121,5 +135,11 @@ pub trait Collect<T> {
     #[inline]
     fn push_all<const N: usize>(&mut self, values: [T; N]) {
         values.into_iter().for_each(|value| self.push(value));
+    }
+
+    /// Adds `count` values and lends them, if they then lie side by side.
+    #[inline]
+    fn push_blanks(&mut self, _count: usize, _blank: impl FnMut() -> T) -> Option<&mut [T]> {
+        None
     }
 }

@@ -1,21 +1,55 @@
 //! The codec of every type that is a single leaf.
 
+use core::hint::select_unpredictable;
 use core::marker::PhantomData;
 
 use crate::Cause;
-use crate::codec::{Codes, InvalidCodec, Leaf, MAX_AXES, Primitive, Raw};
+use crate::bits::Word;
+use crate::codec::specialized::{Arity, Geometric, LeafCoder, by_family};
+use crate::codec::{self, Codes, InvalidCodec, Leaf, MAX_AXES, Primitive, Raw};
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::schema::Schema;
 
 /// A primitive, or a short array of them.
-pub trait LeafValue {
+pub trait LeafValue: Sized {
     const PRIMITIVE: Primitive;
     const LEN: Option<usize> = None;
 
     fn to_raw(&self) -> Raw;
+
+    /// The components, if it is a vector of `f32`s. Going through [`Raw`] would store them one by
+    /// one, which stalls the load of the whole vector.
+    #[inline]
+    fn to_floats(&self) -> [f32; MAX_AXES] {
+        [0.0; MAX_AXES]
+    }
+
+    /// Any value at all, to load in place of an absent one.
+    #[inline]
+    fn filler<'a>() -> Option<&'a Self> {
+        None
+    }
+
+    /// The values themselves, if they are bytes.
+    #[inline]
+    fn as_bytes(_: &[Self]) -> Option<&[u8]> {
+        None
+    }
+
+    #[inline]
+    fn as_bytes_mut(_: &mut [Self]) -> Option<&mut [u8]> {
+        None
+    }
 }
 
-pub trait FromRaw: LeafValue + Sized {
+impl<T: LeafValue> Arity for T {
+    const ARITY: usize = match T::LEN {
+        Some(len) => len,
+        None => 1,
+    };
+}
+
+pub trait FromRaw: LeafValue {
     /// `None` if the value doesn't fit, as a `usize` from a wider platform may not.
     fn from_raw(raw: Raw) -> Option<Self>;
 }
@@ -31,49 +65,84 @@ impl<T: LeafValue, A: Attributes> Plan<T, A> {
         // The field's check stops the build; a second error from here would only be noise.
         Err(_) => &Leaf::UNUSED,
     };
-    #[cfg(feature = "simd")]
-    const HAS_LANES: bool = crate::batch::has_lanes(Self::LEAF);
-    #[cfg(not(feature = "simd"))]
-    const HAS_LANES: bool = false;
+    const FAMILY: u8 = Self::LEAF.family();
+}
+
+/// How a sink or a source takes a whole leaf: by its family, or else in lanes.
+struct Route<T, A, S>(PhantomData<(T, A, S)>);
+
+const LANES: u8 = u8::MAX;
+
+const fn route(leaf: &Leaf, lanes: bool) -> u8 {
+    if lanes && crate::batch::has_lanes(leaf) { LANES } else { leaf.family() }
+}
+
+impl<T: LeafValue, A: Attributes, S: Sink> Route<T, A, S> {
+    const OUT: u8 = route(Plan::<T, A>::LEAF, S::GATHERS);
+}
+
+impl<T: LeafValue, A: Attributes, S: Source> Route<T, A, S> {
+    const IN: u8 = route(Plan::<T, A>::LEAF, S::SCATTERS);
 }
 
 impl<T: LeafValue, A: Attributes> Encoder<T> for Single<A> {
     const SCHEMA: &'static Schema = &Schema::leaf(Plan::<T, A>::RESULT);
+    const FITS_WORD: bool = Plan::<T, A>::LEAF.placeholder().is_some();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
-        if const { S::GATHERS && Plan::<T, A>::HAS_LANES } {
-            sink.gather(Plan::<T, A>::LEAF, value.to_raw());
-            Ok(())
-        } else {
-            sink.leaf(Plan::<T, A>::LEAF, value.to_raw())
-        }
+        let (leaf, raw) = (Plan::<T, A>::LEAF, value.to_raw());
+        by_family!(Route::<T, A, S>::OUT, T => sink.leaf::<_>(leaf, raw),
+            family::GEOMETRY => sink.geometry(leaf, &value.to_floats()),
+            LANES => {
+                sink.gather(leaf, raw);
+                Ok(())
+            }
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn same(base: &T, value: &T, _: u32) -> bool {
-        Pair::new(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw()).is_same()
+        by_family!(Plan::<T, A>::FAMILY, T => same::<_, T>(Plan::<T, A>::LEAF, base, value))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        Pair::new(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw()).write_change(sink)
+        let leaf = Plan::<T, A>::LEAF;
+        if S::OBSERVES {
+            sink.saw_baseline(base.to_raw());
+            sink.saw(leaf, value.to_raw());
+        }
+        by_family!(Plan::<T, A>::FAMILY, T => write_change::<_, T, S>(leaf, base, value, None, sink))?;
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_delta<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        Pair::new(Plan::<T, A>::LEAF, base.to_raw(), value.to_raw()).write_delta(sink)
+    fn encode_if_changed<S: Sink>(base: &T, value: &T, prefix: Word, sink: &mut S) -> Flow<bool> {
+        let (leaf, prefix) = (Plan::<T, A>::LEAF, Some(prefix));
+        by_family!(Plan::<T, A>::FAMILY, T => write_change::<_, T, S>(leaf, base, value, prefix, sink))
+    }
+
+    #[inline]
+    fn as_bytes(values: &[T]) -> Option<&[u8]> {
+        if const { Plan::<T, A>::LEAF.is_byte() } { T::as_bytes(values) } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_optional<S: Sink>(value: Option<&T>, sink: &mut S) -> Flow {
+        let (leaf, raw) = (Plan::<T, A>::LEAF, raw_or_any(value));
+        by_family!(Plan::<T, A>::FAMILY, T => sink.optional_leaf::<_>(leaf, value.is_some(), raw))
     }
 }
 
 impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source>(source: &mut S) -> Flow<T> {
-        let raw = if const { S::SCATTERS && Plan::<T, A>::HAS_LANES } {
-            source.scatter(Plan::<T, A>::LEAF)
-        } else {
-            source.leaf(Plan::<T, A>::LEAF)?
-        };
+        let leaf = Plan::<T, A>::LEAF;
+        let raw = by_family!(Route::<T, A, S>::IN, T => source.leaf::<_>(leaf),
+            family::GEOMETRY => source.geometry(leaf),
+            LANES => Ok(source.scatter(leaf))
+        );
         value(raw, source)
     }
 
@@ -85,19 +154,36 @@ impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
-        let raw = read_change(Plan::<T, A>::LEAF, target.to_raw(), source)?;
+        if const { Plan::<T, A>::LEAF.delta.is_none() } {
+            return Self::decode_into(target, source);
+        }
+        let leaf = Plan::<T, A>::LEAF;
+        let raw =
+            by_family!(Plan::<T, A>::FAMILY, T => read_change::<_, T, S>(leaf, target, source));
         *target = value(raw, source)?;
         Ok(())
     }
 
+    /// A baseline has the same codes whether it is snapped or not.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn snap_and_apply<S: Source>(target: &mut T, source: &mut S) -> Flow {
+        Self::apply_change(target, source)
+    }
+
+    #[inline]
+    fn as_bytes_mut(values: &mut [T]) -> Option<&mut [u8]> {
+        if const { Plan::<T, A>::LEAF.is_byte() } { T::as_bytes_mut(values) } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_optional<S: Source>(source: &mut S) -> Flow<Option<T>> {
+        let (leaf, placeholder) = (Plan::<T, A>::LEAF, const { Plan::<T, A>::LEAF.placeholder() });
+        by_family!(Plan::<T, A>::FAMILY, T => read_optional::<_, T, S>(leaf, placeholder, source))
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn snap(value: &mut T, _: u32) {
-        let leaf = Plan::<T, A>::LEAF;
-        if let Ok(codes) = leaf.quantize(value.to_raw())
-            && let Some(snapped) = T::from_raw(leaf.dequantize(codes))
-        {
-            *value = snapped;
-        }
+        by_family!(Plan::<T, A>::FAMILY, T => snap::<_, T>(Plan::<T, A>::LEAF, value));
     }
 
     #[inline]
@@ -109,59 +195,103 @@ impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
 // These are apart from the impls so that a debug build compiles them once, not once a field.
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn value<T: FromRaw>(raw: Raw, source: &mut impl Source) -> Flow<T> {
-    match T::from_raw(raw) {
+fn value<T: FromRaw>(raw: Flow<Raw>, source: &mut impl Source) -> Flow<T> {
+    match T::from_raw(raw?) {
         Some(value) => Ok(value),
-        None => Err(source
-            .fail(Cause::Custom("the number is too large for this platform's usize or isize"))),
+        None => Err(source.fail(Leaf::TOO_LARGE)),
     }
 }
 
-/// A value and its baseline, each quantized once.
-struct Pair {
+/// Choosing where to load from takes no branch, where choosing whether to load would.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn raw_or_any<T: LeafValue>(value: Option<&T>) -> Raw {
+    match (value, T::filler()) {
+        (_, Some(filler)) => {
+            select_unpredictable(value.is_some(), value.unwrap_or(filler), filler).to_raw()
+        }
+        (Some(value), None) => value.to_raw(),
+        (None, None) => [0; MAX_AXES],
+    }
+}
+
+/// An absent leaf is read too, from bits that are known to be valid.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_optional<K: LeafCoder, T: FromRaw, S: Source>(
     leaf: &'static Leaf,
-    base: Raw,
-    raw: Raw,
-    base_codes: Option<Codes>,
-    codes: Option<Codes>,
+    placeholder: Option<Word>,
+    source: &mut S,
+) -> Flow<Option<T>> {
+    let (window, Word { bits, count }) = (source.peek_at(0), placeholder.unwrap_or(Word::EMPTY));
+    let present = window & 1 == 1;
+    let mut word = Word { bits: select_unpredictable(present, window >> 1, bits), count };
+    if let Some(codes) = K::read(leaf, &mut word)
+        && let Some(value) = T::from_raw(K::dequantize(leaf, codes))
+        && source.advance(1 + u32::from(present) * count)
+    {
+        return Ok(select_unpredictable(present, Some(value), None));
+    }
+    Err(source.unreadable(leaf, 1))
 }
 
-impl Pair {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(leaf: &'static Leaf, base: Raw, raw: Raw) -> Self {
-        let codes = leaf.quantize(raw).ok();
-        // Most fields of most values are not touched between two ticks.
-        let base_codes = if equal(base, raw) { codes } else { leaf.quantize(base).ok() };
-        Self { leaf, base, raw, base_codes, codes }
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn snap<K: LeafCoder, T: FromRaw>(leaf: &Leaf, value: &mut T) {
+    if let (codes, true) = quantize::<K, T>(leaf, value)
+        && let Some(snapped) = T::from_raw(K::dequantize(leaf, codes))
+    {
+        *value = snapped;
     }
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_same(&self) -> bool {
-        let (Some(a), Some(b)) = (self.base_codes, self.codes) else { return false };
-        equal(a, b)
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn quantize<K: LeafCoder, T: LeafValue>(leaf: &Leaf, value: &T) -> (Codes, bool) {
+    if K::TAKES_FLOATS {
+        Geometric::codes(leaf, &value.to_floats())
+    } else {
+        K::quantize(leaf, value.to_raw())
     }
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_delta<S: Sink>(&self, sink: &mut S) -> Flow {
-        let changed = !self.is_same();
-        sink.changed(changed);
-        if changed { self.write_change(sink) } else { Ok(()) }
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn same<K: LeafCoder, T: LeafValue>(leaf: &Leaf, base: &T, value: &T) -> bool {
+    let raw = value.to_raw();
+    // Most fields of most values are not touched between two ticks.
+    if equal(base.to_raw(), raw) {
+        return K::accepts(leaf, raw);
     }
+    let ((base, base_valid), (codes, valid)) =
+        (quantize::<K, T>(leaf, base), quantize::<K, T>(leaf, value));
+    base_valid & valid & equal(base, codes)
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_change<S: Sink>(&self, sink: &mut S) -> Flow {
-        if S::OBSERVES {
-            sink.saw_baseline(self.base);
-            sink.saw(self.leaf, self.raw);
-        }
-        let Some(codes) = self.codes else { return Err(sink.fail(refusal(self.leaf, self.raw))) };
-        match self.base_codes {
-            Some(base) if self.leaf.delta.is_some() => self.leaf.write_change(base, codes, sink),
-            // Snapping leaves alone a baseline with no code, so both sides know to use the whole value.
-            _ => self.leaf.write(codes, sink),
-        }
-        Ok(())
+/// With a `prefix`, it writes that first, or nothing if the value is the same as its baseline.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_change<K: LeafCoder, T: LeafValue, S: Sink>(
+    leaf: &Leaf,
+    base: &T,
+    value: &T,
+    prefix: Option<Word>,
+    sink: &mut S,
+) -> Flow<bool> {
+    let raw = value.to_raw();
+    if prefix.is_some() && equal(base.to_raw(), raw) && K::accepts(leaf, raw) {
+        return Ok(false);
     }
+    let ((base, base_valid), (codes, valid)) =
+        (quantize::<K, T>(leaf, base), quantize::<K, T>(leaf, value));
+    if !valid {
+        return Err(sink.refuse(leaf, raw));
+    }
+    match prefix {
+        Some(_) if base_valid & equal(base, codes) => return Ok(false),
+        Some(prefix) => prefix.write(sink),
+        None => {}
+    }
+    match leaf.delta {
+        Some(delta) if base_valid => codec::write_change::<K>(leaf, delta, base, codes, sink),
+        // Snapping leaves alone a baseline with no code, so both sides know to use the whole value.
+        _ => K::write(leaf, codes, sink),
+    }
+    Ok(true)
 }
 
 /// Word by word, since `==` on arrays would send them through memory.
@@ -170,20 +300,15 @@ fn equal<T: PartialEq>(a: [T; MAX_AXES], b: [T; MAX_AXES]) -> bool {
     (a[0] == b[0]) & (a[1] == b[1]) & (a[2] == b[2]) & (a[3] == b[3])
 }
 
-/// Why a value has no codes.
-#[cold]
-#[inline(never)]
-fn refusal(leaf: &Leaf, raw: Raw) -> Cause {
-    leaf.quantize(raw).err().unwrap_or(Cause::InvalidCode)
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_change(leaf: &'static Leaf, base: Raw, source: &mut impl Source) -> Flow<Raw> {
-    if leaf.delta.is_some()
-        && let Ok(base) = leaf.quantize(base)
-    {
-        let codes = leaf.read_change(base, source);
-        return Ok(leaf.dequantize(source.check(codes)?));
-    }
-    source.leaf(leaf)
+fn read_change<K: LeafCoder, T: LeafValue, S: Source>(
+    leaf: &'static Leaf,
+    base: &T,
+    source: &mut S,
+) -> Flow<Raw> {
+    let (Some(delta), (base, true)) = (leaf.delta, quantize::<K, T>(leaf, base)) else {
+        return source.leaf::<K>(leaf);
+    };
+    let codes = codec::read_change::<K>(leaf, delta, base, source);
+    Ok(K::dequantize(leaf, source.check(codes)?))
 }

@@ -17,6 +17,7 @@ use crate::{Decode, Encode};
 pub struct KeysOf<A>(PhantomData<A>);
 
 impl<A: Attributes> Attributes for KeysOf<A> {
+    type OfLeaves = crate::coder::Plain;
     const SPEC: Spec = Spec { max_len: A::SPEC.max_len, ..Spec::PLAIN };
 }
 

@@ -1,7 +1,9 @@
 //! `Option` and `Result`, which are coded as the enums that they are.
 
 use crate::coder::{Attributes, Auto, Build, Decoder, Fields, Flow, Item, Plain, Reading, Record};
-use crate::coder::{Source, Visit, VisitMut, VisitPairs, member_schema};
+use crate::coder::{
+    Encoder, Faults, Sink, Source, Stop, Visit, VisitMut, VisitPairs, member_schema,
+};
 use crate::schema::{Field, Schema, Shape, Tagging, Variant};
 use crate::{Cause, Decode, Encode};
 
@@ -18,6 +20,14 @@ const fn option(variants: &'static [Variant]) -> Schema {
     Schema { shape, ..Schema::enumeration(variants, Tagging::Position) }
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn blame_payload(option: &'static Schema, state: &mut impl Faults) -> Stop {
+    if let Shape::Enum { variants: [_, some], .. } = option.shape {
+        state.within(some.fields, 0);
+    }
+    state.within(option, 1)
+}
+
 impl<T: Encode> Encode for Option<T> {
     type Encoder<A: Attributes> = Fields<A, Plain>;
 }
@@ -31,10 +41,19 @@ impl<T: Encode, A: Attributes> Record<A> for Option<T> {
         variant("None", 0, &payload(&[])),
         variant("Some", 1, &payload(&[Field::new("0", member_schema::<Item<T, A>>())])),
     ]);
+    const IS_OPTIONAL_WORD: bool = <Auto<A> as Encoder<T>>::FITS_WORD;
 
     #[inline]
     fn position(value: &Self) -> usize {
         value.is_some().into()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_word<S: Sink>(value: &Self, sink: &mut S) -> Flow {
+        match T::Encoder::<A>::encode_optional(value.as_ref(), sink) {
+            Ok(()) => Ok(()),
+            Err(Stop) => Err(blame_payload(<Self as Record<A>>::SCHEMA, sink)),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -60,6 +79,16 @@ impl<T: Decode, A: Attributes> Build<A> for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
         Ok(if position == 0 { None } else { Some(reading.field::<Auto<A>, T>()?) })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_word<S: Source>(source: &mut S) -> Flow<Self> {
+        match T::Decoder::<A>::decode_optional(source) {
+            Err(Stop) if source.remaining_bits() > 0 => {
+                Err(blame_payload(<Self as Record<A>>::SCHEMA, source))
+            }
+            flow => flow,
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -142,6 +142,13 @@ impl<P: Pointer, A: Attributes> Decoder<P> for Pointee<A> {
         source.check(edited)?
     }
 
+    fn snap_and_apply<S: Source>(target: &mut P, source: &mut S) -> Flow {
+        let depth = *source.depth();
+        let edited =
+            edit::<P, A, _>(target, depth, |owned| Auto::<A>::snap_and_apply(owned, source));
+        source.check(edited)?
+    }
+
     fn snap(value: &mut P, depth: u32) {
         // What can't be copied can't be encoded either, and is left alone.
         let _ = edit::<P, A, _>(value, depth, |owned| Auto::<A>::snap(owned, depth));

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use crate::Encode;
+use crate::bits::Word;
 use crate::coder::{Attributes, Auto, Encoder, Flow, Sink};
 use crate::schema::Schema;
 
@@ -25,6 +26,11 @@ impl<P: Deref<Target: Encode>, A: Attributes> Encoder<P> for Pointee<A> {
     #[inline]
     fn encode_change<S: Sink>(base: &P, value: &P, sink: &mut S) -> Flow {
         Auto::<A>::encode_change(&**base, &**value, sink)
+    }
+
+    #[inline]
+    fn encode_if_changed<S: Sink>(base: &P, value: &P, prefix: Word, sink: &mut S) -> Flow<bool> {
+        Auto::<A>::encode_if_changed(&**base, &**value, prefix, sink)
     }
 }
 

@@ -8,19 +8,24 @@ use crate::coder::Attributes;
 use crate::{Decode, Encode};
 
 macro_rules! narrow {
-    ($type:ty, $primitive:expr, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr) => {
+    ($type:ty = $filler:expr, $primitive:expr, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr $(, $bytes:ident)? $(; $floats:ident)?) => {
         impl Encode for $type {
-            type Encoder<A: Attributes> = Single<A>;
+            type Encoder<A: Attributes> = Single<A::OfLeaves>;
             const PACK_AXIS: Option<Primitive> = Some($primitive);
 
             #[inline(always)]
             fn pack_axis(&$value: &Self) -> u64 {
                 $to_raw
             }
+
+            $(#[inline(always)]
+            fn pack_floats<const N: usize>($floats: &[f32; N]) -> &[f32] {
+                $floats
+            })?
         }
 
         impl Decode for $type {
-            type Decoder<A: Attributes> = Single<A>;
+            type Decoder<A: Attributes> = Single<A::OfLeaves>;
 
             #[inline(always)]
             fn unpack_axis($raw: u64) -> Option<Self> {
@@ -35,6 +40,21 @@ macro_rules! narrow {
             fn to_raw(&self) -> Raw {
                 [Self::pack_axis(self), 0, 0, 0]
             }
+
+            #[inline]
+            fn filler<'a>() -> Option<&'a Self> {
+                Some(const { &$filler })
+            }
+
+            $(#[inline]
+            fn as_bytes($bytes: &[u8]) -> Option<&[u8]> {
+                Some($bytes)
+            }
+
+            #[inline]
+            fn as_bytes_mut($bytes: &mut [u8]) -> Option<&mut [u8]> {
+                Some($bytes)
+            })?
         }
 
         impl FromRaw for $type {
@@ -51,10 +71,10 @@ const fn integer(bits: u32, signed: bool, nonzero: bool) -> Primitive {
 }
 
 macro_rules! integers {
-    ($signed:literal: $($type:ty, $bits:literal, |$raw:ident| $from_raw:expr;)*) => {$(
-        narrow!($type, integer($bits, $signed, false), |value| value as u64, |$raw| $from_raw);
+    ($signed:literal: $($type:ty, $bits:literal, |$raw:ident| $from_raw:expr $(, $bytes:ident)?;)*) => {$(
+        narrow!($type = 0, integer($bits, $signed, false), |value| value as u64, |$raw| $from_raw $(, $bytes)?);
         narrow!(
-            NonZero<$type>,
+            NonZero<$type> = Self::MAX,
             integer($bits, $signed, true),
             |value| value.get() as u64,
             |raw| NonZero::new(<$type>::unpack_axis(raw)?)
@@ -62,17 +82,17 @@ macro_rules! integers {
     )*};
 }
 
-narrow!(bool, Primitive::Bool, |value| value.into(), |raw| Some(raw != 0));
-narrow!(char, Primitive::Char, |value| value.into(), |raw| char::from_u32(raw as u32));
-narrow!(f32, Primitive::Float(FloatWidth::F32), |value| value.to_bits().into(), |raw| Some(
+narrow!(bool = false, Primitive::Bool, |value| value.into(), |raw| Some(raw != 0));
+narrow!(char = '0', Primitive::Char, |value| value.into(), |raw| char::from_u32(raw as u32));
+narrow!(f32 = 0.0, Primitive::Float(FloatWidth::F32), |value| value.to_bits().into(), |raw| Some(
     f32::from_bits(raw as u32)
-));
-narrow!(f64, Primitive::Float(FloatWidth::F64), |value| value.to_bits(), |raw| Some(
+); floats);
+narrow!(f64 = 0.0, Primitive::Float(FloatWidth::F64), |value| value.to_bits(), |raw| Some(
     f64::from_bits(raw)
 ));
 
 integers! { false:
-    u8, 8, |raw| Some(raw as u8);
+    u8, 8, |raw| Some(raw as u8), bytes;
     u16, 16, |raw| Some(raw as u16);
     u32, 32, |raw| Some(raw as u32);
     u64, 64, |raw| Some(raw);
@@ -90,11 +110,11 @@ integers! { true:
 macro_rules! wide {
     ($type:ty, $primitive:expr, |$value:ident| $to_bits:expr, |$bits:ident| $from_bits:expr) => {
         impl Encode for $type {
-            type Encoder<A: Attributes> = Single<A>;
+            type Encoder<A: Attributes> = Single<A::OfLeaves>;
         }
 
         impl Decode for $type {
-            type Decoder<A: Attributes> = Single<A>;
+            type Decoder<A: Attributes> = Single<A::OfLeaves>;
         }
 
         impl LeafValue for $type {

@@ -8,7 +8,7 @@ use super::elements::{Collect, Run};
 use crate::bits::varint;
 use crate::codec::{InvalidCodec, Length};
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
-use crate::schema::{Schema, length_of};
+use crate::schema::{Schema, Shape, length_of};
 use crate::{Cause, Decode, Encode};
 
 /// Elements in order.
@@ -52,19 +52,96 @@ fn iter<Q: Sequence + ?Sized>(sequence: &Q) -> impl DoubleEndedIterator<Item = &
     front.iter().chain(back)
 }
 
+/// The length prefix and the elements of a sequence's schema.
+#[inline]
+fn parts(schema: &'static Schema) -> (Length, Run) {
+    match schema.shape {
+        Shape::Sequence { length, .. } => (length, Run::of(schema)),
+        _ => unreachable!("the schema is a sequence's"),
+    }
+}
+
+// These take the schema as an argument, so that all fields with the same elements share them.
+
+#[inline(never)]
+fn write_outlined<C: Encoder<Q::Element>, Q: Sequence<Element: Encode> + ?Sized, S: Sink>(
+    schema: &'static Schema,
+    value: &Q,
+    sink: &mut S,
+) -> Flow {
+    write::<C, Q, S>(schema, value, sink)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write<C: Encoder<Q::Element>, Q: Sequence<Element: Encode> + ?Sized, S: Sink>(
+    schema: &'static Schema,
+    value: &Q,
+    sink: &mut S,
+) -> Flow {
+    let ((length, run), [mut piece, mut rest]) = (parts(schema), value.pieces());
+    let written = length.write(len(value) as u64, sink);
+    sink.check(written)?;
+    let mut start = 0;
+    loop {
+        run.from(start).encode::<C, _, S>(piece, sink)?;
+        if rest.is_empty() {
+            return Ok(());
+        }
+        (start, piece, rest) = (piece.len(), rest, &[]);
+    }
+}
+
+#[inline(never)]
+fn read<E: Encoder<Q::Element>, D: Decoder<Q::Element>, Q: Storage<Element: Decode>, S: Source>(
+    schema: &'static Schema,
+    source: &mut S,
+) -> Flow<Q> {
+    let (length, run) = parts(schema);
+    let count = source.length(length)?;
+    let count = admit::<E, _>(count, source)?;
+    let mut sequence = Q::with_room(count);
+    run.decode::<E, D, _, S>(count, &mut sequence, source)?;
+    Ok(sequence)
+}
+
+#[inline(never)]
+fn read_into<
+    E: Encoder<Q::Element>,
+    D: Decoder<Q::Element>,
+    Q: Storage<Element: Decode>,
+    S: Source,
+>(
+    schema: &'static Schema,
+    target: &mut Q,
+    source: &mut S,
+) -> Flow {
+    let (length, run) = parts(schema);
+    let count = source.length(length)?;
+    let count = admit::<E, _>(count, source)?;
+    // Primitives have nothing worth keeping, and one loop of unpredictable length beats two.
+    let is_short = const { Q::Element::PACK_AXIS.is_some() } && count < SHORT_LIST;
+    target.shorten(if is_short { 0 } else { count });
+    let kept = len(target);
+    if !is_short {
+        run.decode_into::<E, D, _, S>(target.elements(), source)?;
+    }
+    target.make_room(count - kept);
+    run.from(kept).decode::<E, D, _, S>(count - kept, target, source)
+}
+
+const SHORT_LIST: usize = 32;
+
 impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A> {
     const SCHEMA: &'static Schema = Plan::<Q, A>::RUN.parent;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &Q, sink: &mut S) -> Flow {
-        let written = Plan::<Q, A>::LENGTH.write(len(value) as u64, sink);
-        sink.check(written)?;
-        let [front, back] = value.pieces();
-        Plan::<Q, A>::RUN.encode::<Auto<A>, _, S>(front, sink)?;
-        if back.is_empty() {
-            return Ok(());
+        let schema = Plan::<Q, A>::RUN.parent;
+        if S::INLINES {
+            write::<EncoderOf<Q, A>, Q, S>(schema, value, sink)
+        } else {
+            write_outlined::<EncoderOf<Q, A>, Q, S>(schema, value, sink)
         }
-        Plan::<Q, A>::RUN.from(front.len()).encode::<Auto<A>, _, S>(back, sink)
     }
 
     fn same(base: &Q, value: &Q, depth: u32) -> bool {
@@ -103,56 +180,71 @@ impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn admit<Q: Sequence<Element: Encode>, A: Attributes>(
-    count: u64,
-    source: &mut impl Source,
-) -> Flow<usize> {
-    source.admit(count, size_of::<Q::Element>(), Plan::<Q, A>::ELEMENT.min_bits)
+fn admit<C: Encoder<T>, T>(count: u64, source: &mut impl Source) -> Flow<usize> {
+    source.admit(count, size_of::<T>(), C::SCHEMA.min_bits)
+}
+
+type EncoderOf<Q, A> = <<Q as Sequence>::Element as Encode>::Encoder<A>;
+type DecoderOf<Q, A> = <<Q as Sequence>::Element as Decode>::Decoder<A>;
+
+/// Reads a change, and snaps the sequence too if `SNAP`.
+fn apply<Q: Storage<Element: Decode>, A: Attributes, S: Source, const SNAP: bool>(
+    target: &mut Q,
+    source: &mut S,
+) -> Flow {
+    let (run, length) = (Plan::<Q, A>::RUN, Plan::<Q, A>::LENGTH);
+    let old = len(target);
+    let (mut new, mut head) = (old as u64, old);
+    if source.bits(1)? == 0 {
+        source.check(length.check(old as u64))?;
+    } else {
+        new = source.length(length)?;
+        let tail = varint::read(source);
+        head = match new.min(old as u64).checked_sub(source.check(tail)?) {
+            Some(head) if new != old as u64 => head as usize,
+            _ => return Err(source.fail(Cause::WrongBaseline)),
+        };
+    }
+    run.apply_changes::<Auto<A>, _, S, SNAP>(&mut target.elements()[..head], source)?;
+    if new == old as u64 {
+        return Ok(());
+    }
+    let (shared, depth) = (new.min(old as u64), *source.depth());
+    let removed = old - shared as usize;
+    if SNAP {
+        let tail = &mut target.elements()[head + removed..];
+        tail.iter_mut().for_each(|element| Auto::<A>::snap(element, depth));
+    }
+    let inserted = admit::<EncoderOf<Q, A>, _>(new - shared, source)?;
+    target.make_room(inserted);
+    run.from(head).decode::<EncoderOf<Q, A>, DecoderOf<Q, A>, _, S>(inserted, target, source)?;
+    target.elements()[head..].rotate_right(inserted);
+    target.elements()[head..].rotate_left(removed);
+    target.shorten(new as usize);
+    Ok(())
 }
 
 impl<Q: Storage<Element: Decode>, A: Attributes> Decoder<Q> for List<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source>(source: &mut S) -> Flow<Q> {
-        let count = source.length(Plan::<Q, A>::LENGTH)?;
-        let count = admit::<Q, A>(count, source)?;
-        let mut sequence = Q::with_room(count);
-        Plan::<Q, A>::RUN.decode::<Auto<A>, _, S>(count, &mut sequence, source)?;
-        Ok(sequence)
+        read::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(Plan::<Q, A>::RUN.parent, source)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_into<S: Source>(target: &mut Q, source: &mut S) -> Flow {
-        let count = source.length(Plan::<Q, A>::LENGTH)?;
-        let count = admit::<Q, A>(count, source)?;
-        target.shorten(count);
-        let (run, kept) = (Plan::<Q, A>::RUN, len(target));
-        run.decode_into::<Auto<A>, _, S>(target.elements(), source)?;
-        target.make_room(count - kept);
-        run.from(kept).decode::<Auto<A>, _, S>(count - kept, target, source)
+        read_into::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(
+            Plan::<Q, A>::RUN.parent,
+            target,
+            source,
+        )
     }
 
     fn apply_change<S: Source>(target: &mut Q, source: &mut S) -> Flow {
-        let (run, length) = (Plan::<Q, A>::RUN, Plan::<Q, A>::LENGTH);
-        let old = len(target);
-        if source.bits(1)? == 0 {
-            source.check(length.check(old as u64))?;
-            return run.apply_changes::<Auto<A>, _, S>(target.elements(), source);
-        }
-        let new = source.length(length)?;
-        let tail = varint::read(source);
-        let shared = new.min(old as u64);
-        let head = match shared.checked_sub(source.check(tail)?) {
-            Some(head) if new != old as u64 => head as usize,
-            _ => return Err(source.fail(Cause::WrongBaseline)),
-        };
-        run.apply_changes::<Auto<A>, _, S>(&mut target.elements()[..head], source)?;
-        let inserted = admit::<Q, A>(new - shared, source)?;
-        target.make_room(inserted);
-        run.from(head).decode::<Auto<A>, _, S>(inserted, target, source)?;
-        target.elements()[head..].rotate_right(inserted);
-        target.elements()[head..].rotate_left(old - shared as usize);
-        target.shorten(new as usize);
-        Ok(())
+        apply::<Q, A, S, false>(target, source)
+    }
+
+    fn snap_and_apply<S: Source>(target: &mut Q, source: &mut S) -> Flow {
+        apply::<Q, A, S, true>(target, source)
     }
 
     fn snap(value: &mut Q, depth: u32) {
@@ -221,6 +313,17 @@ macro_rules! growing {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn push_all<const N: usize>(&mut self, values: [T; N]) {
                     self.extend(values);
+                }
+
+                #[inline]
+                fn push_blanks(
+                    &mut self,
+                    count: usize,
+                    blank: impl FnMut() -> T,
+                ) -> Option<&mut [T]> {
+                    let len = self.len();
+                    self.resize_with(len + count, blank);
+                    Some(&mut self.$elements()[len..])
                 }
             }
 

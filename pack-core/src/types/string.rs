@@ -35,10 +35,8 @@ impl<T: Textual + ?Sized, A: Attributes> Encoder<T> for Utf8<A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
-        let written = Plan::<T, A>::LENGTH.write(value.text().len() as u64, sink);
-        sink.check(written)?;
-        sink.bytes(value.text().as_bytes());
-        Ok(())
+        let (length, text) = (Plan::<T, A>::LENGTH, value.text());
+        if S::INLINES { write(length, text, sink) } else { write_outlined(length, text, sink) }
     }
 
     #[inline]
@@ -50,6 +48,20 @@ impl<T: Textual + ?Sized, A: Attributes> Encoder<T> for Utf8<A> {
     fn encode_change<S: Sink>(_: &T, value: &T, sink: &mut S) -> Flow {
         Self::encode(value, sink)
     }
+}
+
+/// All strings share it, and what reads them.
+#[inline(never)]
+fn write_outlined(length: Length, text: &str, sink: &mut impl Sink) -> Flow {
+    write(length, text, sink)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write(length: Length, text: &str, sink: &mut impl Sink) -> Flow {
+    let written = length.write(text.len() as u64, sink);
+    sink.check(written)?;
+    sink.bytes(text.as_bytes());
+    Ok(())
 }
 
 impl Encode for str {
@@ -65,6 +77,7 @@ impl Textual for str {
 
 #[cfg(feature = "alloc")]
 const _: () = {
+    use crate::bits::padded_block;
     use crate::coder::{Decoder, Source};
     use crate::{Cause, Decode};
 
@@ -83,31 +96,54 @@ const _: () = {
         }
     }
 
+    /// `String::from_utf8` checks ASCII in blocks of this size, and the rest byte by byte.
+    const BLOCK: usize = 16;
+
+    #[inline(never)]
+    fn read(length: Length, target: &mut String, source: &mut impl Source) -> Flow {
+        let len = source.length(length)?;
+        let len = source.admit(len, 1, 8)?;
+        let padded = len.next_multiple_of(BLOCK);
+        let mut bytes = core::mem::take(target).into_bytes();
+        bytes.clear();
+        if bytes.capacity() < len {
+            bytes = Vec::with_capacity(padded);
+        }
+        // A buffer that is just large enough must be enough.
+        if padded > bytes.capacity() || len > 8 * BLOCK {
+            bytes.resize(len, 0);
+            source.bytes(&mut bytes)?;
+        } else {
+            // Whole blocks, padded with zeros, take few branches to copy and to check.
+            let (input, position) = source.unread();
+            while bytes.len() < len {
+                bytes.extend_from_slice(&padded_block(
+                    input,
+                    position + 8 * bytes.len() as u64,
+                    len - bytes.len(),
+                ));
+            }
+            source.advance(8 * len as u32);
+        }
+        let Ok(text) = String::from_utf8(bytes) else {
+            return Err(source.fail(Cause::InvalidUtf8));
+        };
+        *target = text;
+        target.truncate(len);
+        Ok(())
+    }
+
     impl<A: Attributes> Decoder<String> for Utf8<A> {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn decode<S: Source>(source: &mut S) -> Flow<String> {
-            let len = source.length(Plan::<String, A>::LENGTH)?;
-            let len = source.admit(len, 1, 8)?;
-            // Whole words are appended and the excess cut off, which needs no call to `memcpy`.
-            let mut bytes = Vec::with_capacity(len.next_multiple_of(8));
-            while bytes.len() < len {
-                let word = source.bits((len - bytes.len()).min(8) as u32 * 8)?;
-                bytes.extend_from_slice(&word.to_le_bytes());
-            }
-            bytes.truncate(len);
-            String::from_utf8(bytes).map_err(|_| source.fail(Cause::InvalidUtf8))
+            let mut text = String::new();
+            read(Plan::<String, A>::LENGTH, &mut text, source)?;
+            Ok(text)
         }
 
         #[inline]
         fn decode_into<S: Source>(target: &mut String, source: &mut S) -> Flow {
-            let len = source.length(Plan::<String, A>::LENGTH)?;
-            let len = source.admit(len, 1, 8)?;
-            // No rounding up here: a buffer that is just large enough must be enough.
-            let mut bytes = core::mem::take(target).into_bytes();
-            bytes.resize(len, 0);
-            source.bytes(&mut bytes)?;
-            *target = String::from_utf8(bytes).map_err(|_| source.fail(Cause::InvalidUtf8))?;
-            Ok(())
+            read(Plan::<String, A>::LENGTH, target, source)
         }
 
         #[inline]

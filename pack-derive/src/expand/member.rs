@@ -32,7 +32,8 @@ fn member(context: &Context<'_>, field: &Field<'_>) -> TokenStream {
     let attributes = context.has_own_attributes(field).then(|| {
         let spec =
             spec(field).map(|spec| context.without_self(quote!(const SPEC: __p::Spec = #spec;)));
-        quote!(impl #generics __p::Attributes for #marker #plain_bounds { #spec })
+        let of_leaves = if has_codec(field) { quote!(Self) } else { quote!(__p::Plain) };
+        quote!(impl #generics __p::Attributes for #marker #plain_bounds { type OfLeaves = #of_leaves; #spec })
     });
     // Naming the type's own codec spares a debug build a function for each field.
     let is_direct = !context.field_is_generic(field) && !field.recursive && !field.is_converted();
@@ -126,6 +127,11 @@ impl Context<'_> {
 
 pub fn has_spec(field: &Field<'_>) -> bool {
     spec_span(field).is_some()
+}
+
+fn has_codec(field: &Field<'_>) -> bool {
+    let integer = field.pack.among(&["bits", "range", "varint"]).next();
+    integer.is_some() || field.quant.span.is_some() || field.delta.span.is_some()
 }
 
 /// Where a mistake in the field's codec is reported.

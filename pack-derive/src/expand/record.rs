@@ -7,6 +7,10 @@ use super::schema::{default, schema};
 use super::{Context, bounds, checks};
 use crate::ast::{Field, Variant};
 
+/// A variant with more fields is split into groups, each in a function of its own.
+const MOST_FIELDS_INLINE: usize = 64;
+const GROUP_FIELDS: usize = 12;
+
 pub fn impls(context: &Context<'_>) -> TokenStream {
     let input = context.container.input;
     let (generics, arguments, _) = input.generics.split_for_impl();
@@ -16,14 +20,14 @@ pub fn impls(context: &Context<'_>) -> TokenStream {
     quote! {
         #[automatically_derived]
         impl #generics __pack::Encode for #ident #arguments #encode_bounds {
-            type Encoder<__A: __p::Attributes> = __p::Fields<__p::Plain, __A>;
+            type Encoder<__A: __p::Attributes> = __p::Fields<__p::Plain, <__A as __p::Attributes>::OfLeaves>;
         }
 
         #[automatically_derived]
         impl #generics __pack::Decode for #ident #arguments
         #encode_bounds for<'__x> Self: __p::Build<__p::Plain>
         {
-            type Decoder<__A: __p::Attributes> = __p::Fields<__p::Plain, __A>;
+            type Decoder<__A: __p::Attributes> = __p::Fields<__p::Plain, <__A as __p::Attributes>::OfLeaves>;
         }
 
         #[doc(hidden)]
@@ -101,7 +105,7 @@ fn build(context: &Context<'_>) -> TokenStream {
     let (variants, inline) = (&context.container.variants, inline());
     let arms = Arms::of(context);
     let builds = variants.iter().enumerate().map(|(position, variant)| {
-        let value = arms.arm(construct(variant, |field| {
+        let value = arms.arm(construct(variant, quote!(__p::Stop), |field| {
             let (codec, ty) = (context.codec(field), context.value_type(field));
             quote!(__reading.field::<#codec, #ty>()?)
         }));
@@ -125,7 +129,7 @@ fn build(context: &Context<'_>) -> TokenStream {
         quote!(#pattern => #calls,)
     });
     let copies = variants.iter().map(|variant| {
-        let copy = arms.arm(construct(variant, |field| {
+        let copy = arms.arm(construct(variant, quote!(__pack::Cause), |field| {
             let (codec, ty, value) =
                 (context.codec(field), context.value_type(field), value.shared(field));
             quote!(<#codec as __p::Decoder<#ty>>::duplicate(#value, __depth)?)
@@ -189,7 +193,13 @@ impl Arms {
 
 /// Whether each call succeeds. A `?` after each would take the compiler several times as long.
 fn in_turn(calls: impl Iterator<Item = TokenStream>) -> TokenStream {
-    quote!(#(#calls.is_ok() &&)* true)
+    let all = |calls: &[TokenStream]| quote!(#(#calls.is_ok() &&)* true);
+    let calls: Vec<_> = calls.collect();
+    if calls.len() <= MOST_FIELDS_INLINE {
+        return all(&calls);
+    }
+    let groups = calls.chunks(GROUP_FIELDS).map(all);
+    quote!(#(__p::group(|| #groups) &&)* true)
 }
 
 /// A union is already reported, and matching on one must not add a second error.
@@ -244,12 +254,31 @@ impl Bindings {
     }
 }
 
-fn construct(variant: &Variant<'_>, value: impl Fn(&Field<'_>) -> TokenStream) -> TokenStream {
-    let path = path(variant);
+/// Makes a variant of `value`s, each of which may return an `error`.
+fn construct(
+    variant: &Variant<'_>,
+    error: TokenStream,
+    value: impl Fn(&Field<'_>) -> TokenStream,
+) -> TokenStream {
+    let mut values: Vec<_> = variant.wire_fields().map(value).collect();
+    let mut groups = TokenStream::new();
+    if values.len() > MOST_FIELDS_INLINE {
+        for (number, group) in values.chunks_mut(GROUP_FIELDS).enumerate() {
+            let name = format_ident!("__group{number}");
+            groups.extend(quote! {
+                let #name = __p::group(|| __p::Result::<_, #error>::Ok((#(#group,)*)))?;
+            });
+            for (index, value) in (0..).map(syn::Index::from).zip(group) {
+                *value = quote!(#name.#index);
+            }
+        }
+    }
+    let (path, mut values) = (path(variant), values.into_iter());
     let fields = variant.fields.iter().map(|field| {
-        let (member, value) =
-            (&field.member, if field.is_skipped() { default(field) } else { value(field) });
+        let value = if field.is_skipped() { Some(default(field)) } else { values.next() };
+        let member = &field.member;
         quote!(#member: #value)
     });
-    quote!(#path { #(#fields),* })
+    let value = quote!(#path { #(#fields),* });
+    if groups.is_empty() { value } else { quote!({ #groups #value }) }
 }

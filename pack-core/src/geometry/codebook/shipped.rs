@@ -19,6 +19,7 @@ pub struct Shipped<const D: usize> {
 pub enum Bounded {}
 
 impl Attributes for Bounded {
+    type OfLeaves = crate::coder::Plain;
     const SPEC: Spec = Spec { max_len: Some(MAX_STORED as i128), ..Spec::PLAIN };
 }
 

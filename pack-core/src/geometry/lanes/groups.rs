@@ -15,6 +15,8 @@ use crate::simd::with_simd;
 /// Each step runs on this many groups before the next begins. A group's whole chain of operations
 /// is too long for a CPU to overlap with the next group's.
 const GROUPS: usize = 8;
+/// So many values are worth padding to a group.
+const FEWEST: usize = 3;
 
 /// The four steps of a codec, on a vector for each component or code. An encoder's steps also
 /// return a bit for each lane whose result is sure, and a decoder's `None` if any names no point.
@@ -34,6 +36,21 @@ pub trait Groups: Exact {
 
 /// Stores the indices of as many leading values as it can, and returns their number.
 pub fn encode(geometry: &Geometry, values: &[[f32; 4]], indices: &mut [u64]) -> usize {
+    let done = encode_groups(geometry, values, indices);
+    let rest = &values[done..];
+    if !(FEWEST..LANES).contains(&rest.len()) {
+        return done;
+    }
+    let (group, mut found) =
+        (core::array::from_fn::<_, LANES, _>(|i| rest[i.min(rest.len() - 1)]), [0; LANES]);
+    if encode_groups(geometry, &group, &mut found) == 0 {
+        return done;
+    }
+    indices[done..values.len()].copy_from_slice(&found[..rest.len()]);
+    values.len()
+}
+
+fn encode_groups(geometry: &Geometry, values: &[[f32; 4]], indices: &mut [u64]) -> usize {
     with_simd!(
         simd => with_points!(geometry, points => encode_with(simd, points, values, indices)),
         else 0

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x4, f32x8, f64x4, f64x8, i32x4, i32x8, u64x8};
 
 use crate::geometry::math::{ROUNDER, Real};
+use crate::simd::transpose_halves;
 
 pub const LANES: usize = 8;
 /// A bit for each lane.
@@ -42,12 +43,12 @@ pub fn to_lanes<S: Simd>(simd: S, values: &[[f32; 4]; LANES]) -> [f32x8<S>; 4] {
         let low = f32x4::load_array_ref(simd, &values[i]);
         pairs[i] = low.combine(f32x4::load_array_ref(simd, &values[i + 4]));
     }
-    transpose_halves(pairs)
+    transpose(pairs)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_values<S: Simd>(components: [f32x8<S>; 4], values: &mut [[f32; 4]; LANES]) {
-    let pairs = transpose_halves(components);
+    let pairs = transpose(components);
     for i in 0..4 {
         let (low, high) = pairs[i].split();
         low.store_array(&mut values[i]);
@@ -56,19 +57,9 @@ pub fn to_values<S: Simd>(components: [f32x8<S>; 4], values: &mut [[f32; 4]; LAN
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn transpose_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_halves(a, c), zip_halves(b, d));
-    let (low, high) = (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
-    [low.0, low.1, high.0, high.1]
-}
-
-/// Zips each 128-bit half by itself, as AVX2 does. The exchange of halves undoes the one that
-/// `interleave` adds, and the optimizer drops both.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
-    let (low, high) = a.interleave(b);
-    let ((first, second), (third, fourth)) = (low.split(), high.split());
-    (first.combine(third), second.combine(fourth))
+fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let [a, b, c, d] = transpose_halves([a.to_bits(), b.to_bits(), c.to_bits(), d.to_bits()]);
+    [f32x8::from_bits(a), f32x8::from_bits(b), f32x8::from_bits(c), f32x8::from_bits(d)]
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

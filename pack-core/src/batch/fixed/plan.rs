@@ -2,9 +2,12 @@
 
 use core::marker::PhantomData;
 
+use super::LANES;
 use super::lanes::{self, has_lanes};
 use super::stream::Shuffles;
-use crate::codec::{Leaf, Scalar, ScalarCodec};
+use crate::batch::queues::{CAPACITY, QueuePlan};
+use crate::codec::specialized::family;
+use crate::codec::{Form, Leaf, Scalar, ScalarCodec};
 use crate::coder::Encoder;
 use crate::schema::{Schema, Shape};
 
@@ -33,11 +36,24 @@ impl Slot {
     }
 }
 
+/// A geometry leaf that goes through a queue.
+#[derive(Clone, Copy)]
+pub(super) struct Queued {
+    pub queue: usize,
+    /// Its first bit on the wire.
+    pub offset: usize,
+    pub bits: u32,
+}
+
+/// The queues hold at least a group.
+const MAX_QUEUED: usize = CAPACITY / LANES;
+
 pub(super) struct Layout {
     pub bits: usize,
     pub slots: [Slot; MAX_SLOTS],
-    /// Zero if the record can't be batched.
     pub count: usize,
+    pub queued: [Queued; MAX_QUEUED],
+    queued_count: usize,
     pub cells: usize,
     pub has_angles: bool,
     /// The record is one narrow number, of which two fit in a lane.
@@ -57,8 +73,8 @@ impl<C: Encoder<T>, T> Plan<C, T> {
 }
 
 /// Whether runs of `T` can be batched.
-pub(crate) const fn suits<C: Encoder<T>, T>() -> bool {
-    Plan::<C, T>::SLOTS > 0
+pub(in crate::batch) const fn suits<C: Encoder<T>, T>() -> bool {
+    Plan::<C, T>::LAYOUT.in_lanes() > 0
 }
 
 impl Layout {
@@ -68,6 +84,8 @@ impl Layout {
             bits: 0,
             slots: [slot; MAX_SLOTS],
             count: 0,
+            queued: [Queued { queue: 0, offset: 0, bits: 0 }; MAX_QUEUED],
+            queued_count: 0,
             cells: 0,
             has_angles: false,
             pairs: false,
@@ -78,7 +96,11 @@ impl Layout {
     const fn of(schema: &Schema, size: usize) -> Self {
         let mut layout = Self::NONE;
         let small = matches!(schema.fixed_bits(), Some(bits) if bits <= 32 * MAX_WORDS as u64);
-        if !(small && size <= MAX_SIZE && layout.add(schema) && layout.place_slots()) {
+        if !small || size > MAX_SIZE {
+            return Self::NONE;
+        }
+        let queues = QueuePlan::of(schema);
+        if !(queues.total <= MAX_QUEUED && layout.add(schema, &queues) && layout.place_slots()) {
             return Self::NONE;
         }
         let scalar = layout.slots[0].scalar;
@@ -87,6 +109,11 @@ impl Layout {
             layout.scales = lanes::has_shifted_form(scalar);
         }
         layout
+    }
+
+    /// The numbers and the geometry leaves that are quantized in lanes.
+    const fn in_lanes(&self) -> usize {
+        self.count + self.queued_count
     }
 
     /// Whether the image fits.
@@ -108,7 +135,7 @@ impl Layout {
     }
 
     /// Whether every value of this fixed-size part has the same slots, and they fit.
-    const fn add(&mut self, schema: &Schema) -> bool {
+    const fn add(&mut self, schema: &Schema, queues: &QueuePlan) -> bool {
         let (Some(bits), start) = (schema.fixed_bits(), self.bits) else { return false };
         let mut i = 0;
         match schema.shape {
@@ -123,25 +150,36 @@ impl Layout {
                 }
                 i == leaf.arity()
             }
-            Shape::Leaf(_) => {
+            Shape::Leaf(leaf) => {
+                if let Form::Geometry(geometry) = &leaf.form
+                    && leaf.family() == family::GEOMETRY
+                    && let Some(queue) = queues.queue_of(geometry)
+                {
+                    self.queued[self.queued_count] =
+                        Queued { queue, offset: self.bits, bits: bits as u32 };
+                    self.queued_count += 1;
+                }
                 self.bits += bits as usize;
                 true
             }
             Shape::Struct(fields) => {
-                while i < fields.len() && self.add(fields[i].schema) {
+                while i < fields.len() && self.add(fields[i].schema, queues) {
                     i += 1;
                 }
                 i == fields.len()
             }
             Shape::Array { len, element } if len <= MAX_SLOTS => {
-                while i < len && self.add(element) {
+                while i < len && self.add(element, queues) {
                     i += 1;
                 }
                 i == len
             }
             Shape::Enum { variants, .. } => {
-                let count = self.count;
-                while i < variants.len() && self.add(variants[i].fields) && self.count == count {
+                let count = self.in_lanes();
+                while i < variants.len()
+                    && self.add(variants[i].fields, queues)
+                    && self.in_lanes() == count
+                {
                     i += 1;
                 }
                 self.bits = start + bits as usize;

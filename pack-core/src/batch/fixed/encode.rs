@@ -6,10 +6,12 @@ use super::gather::gather;
 use super::pairs::write_pairs;
 use super::plan::{MAX_CELLS, Plan};
 use super::stream::{Alignment, Store, insert};
-use super::{LANES, SLACK, lanes, unrolled, with_simd};
+use super::{LANES, SLACK, lanes, unrolled};
 use crate::BitWriter;
+use crate::batch::queues::{Queues, QueuesOf};
 use crate::bits::mask;
 use crate::coder::Encoder;
+use crate::simd::with_simd;
 
 /// A growing buffer is zeroed before it is written, which is cheap while it is still in the cache.
 const CHUNK_BYTES: usize = 16 << 10;
@@ -18,16 +20,12 @@ const SCALAR_GROUPS: usize = 32;
 
 /// Writes as many of the first values as it can, and returns their number.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn encode<C: Encoder<T>, T>(values: &[T], writer: &mut BitWriter<'_>) -> usize {
+pub(in crate::batch) fn encode<C: Encoder<T>, T>(
+    values: &[T],
+    writer: &mut BitWriter<'_>,
+) -> usize {
     let groups = leading_groups::<C, T>(values);
-    if groups.is_empty() {
-        return 0;
-    }
-    // Lending a copy lets the caller's writer stay in registers.
-    let mut lent = core::mem::replace(writer, BitWriter::new(&mut []));
-    let done = dispatch::<C, T>(groups, &mut lent);
-    *writer = lent;
-    done
+    if groups.is_empty() { 0 } else { dispatch::<C, T>(groups, writer) }
 }
 
 /// Leaves enough values for the scalar code that it overwrites all that a group spills.
@@ -99,10 +97,21 @@ fn write_groups<S: Simd, C: Encoder<T>, T>(
     };
     let alignment = Alignment::new(simd, bits, Plan::<C, T>::SHUFFLES, start);
     let mut store = Store::new(alignment, partial);
-    for group in &groups[at / bits..] {
+    let (plan, mut queues) = (QueuesOf::<C, T>::PLAN, Queues::EMPTY);
+    let (mut cursors, mut queued, groups) = (plan.start(), 0, &groups[at / bits..]);
+    for (i, group) in groups.iter().enumerate() {
+        if const { QueuesOf::<C, T>::PLAN.total > 0 } && i == queued {
+            (cursors, queued) = (plan.start(), groups.len().min(i + plan.records() / LANES));
+            if !queues.quantize::<C, T>(groups[i..queued].as_flattened()) {
+                break;
+            }
+        }
         let (mut cells, mut words) = ([alignment.zero(); MAX_CELLS], [alignment.zero(); _]);
         let Some(window) = bytes.get_mut(at..at + bits + SLACK) else { break };
-        let Ok(()) = gather::<S, C, T>(simd, group, &mut cells, &mut words) else { break };
+        let Ok(()) = gather::<S, C, T>(simd, group, &queues, &mut cursors, &mut cells, &mut words)
+        else {
+            break;
+        };
         let mut valid = true;
         unrolled!(i in Plan::<C, T>::SLOTS => {
             let slot = &layout.slots[i];

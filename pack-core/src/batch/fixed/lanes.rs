@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x8, f64x8, i32x8, u32x8};
 
+use super::half;
 use super::image::Cells;
 use super::plan::Slot;
 use super::stream::{extract, insert};
@@ -14,11 +15,12 @@ use crate::codec::{ROUNDER_F32, ROUNDER_F64, Scalar, Wire};
 pub(crate) const fn has_lanes(leaf: &Leaf) -> bool {
     let mut scalars = leaf.scalars();
     while let [scalar, rest @ ..] = scalars {
-        let fixed = matches!(scalar.wire, Wire::Offset | Wire::Signed);
+        let fixed = matches!(scalar.wire, Wire::Offset | Wire::Signed | Wire::SignMagnitude);
         let known = match (scalar.mapping, scalar.primitive) {
             (_, Primitive::Char | Primitive::Integer { nonzero: true, .. }) => false,
             (Mapping::Identity, primitive) => primitive.bits() <= 32,
-            (Mapping::Grid(_), _) | (Mapping::Axis, Primitive::Float(FloatWidth::F32)) => true,
+            (Mapping::Grid(_), _)
+            | (Mapping::Axis | Mapping::Half, Primitive::Float(FloatWidth::F32)) => true,
             _ => false,
         };
         if !fixed || !known || !matches!(scalar.domain.bits(), 1..=32) {
@@ -59,6 +61,7 @@ pub(super) fn quantize<S: Simd>(slot: &Slot, cells: &Cells<S>, valid: &mut bool)
             *valid &= singles.simd_eq(if scalar.strict { clamped } else { singles }).all_true();
             round(clamped * AXIS_STEPS) & 0xff
         }
+        Mapping::Half => half::quantize(singles, scalar.strict, valid),
         _ => {
             let values =
                 if scalar.primitive.is_signed() { sign_extend(words, size) } else { words };
@@ -81,6 +84,9 @@ pub(super) fn dequantize<S: Simd>(
 ) {
     let (scalar, size) = (slot.scalar, slot.size());
     let (first, span, width) = (scalar.domain.min, scalar.domain.span as u32, scalar.domain.bits());
+    if scalar.wire == Wire::SignMagnitude {
+        return insert(cells, slot.place, 32, half::dequantize(bits, valid));
+    }
     let codes =
         if scalar.wire == Wire::Signed { sign_extend(bits, width) } else { bits + first as u32 };
     if u64::from(span) != mask(width) {
@@ -203,7 +209,7 @@ arithmetic!(f32, f32x8, scale_f32, value_f32);
 arithmetic!(f64, f64x8, scale_f64, value_f64);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn round<S: Simd>(values: f32x8<S>) -> u32x8<S> {
+pub(super) fn round<S: Simd>(values: f32x8<S>) -> u32x8<S> {
     (values + ROUNDER_F32).to_bits() - ROUNDER_F32.to_bits()
 }
 

@@ -7,7 +7,8 @@ use fearless_simd::{Level, Simd};
 
 use super::decode::decode_with;
 use super::encode::{encode_with, leading_groups};
-use super::{Fresh, suits};
+use super::suits;
+use crate::batch::destination::Fresh;
 use crate::codec::{Axes, QuantSpec, Spec};
 use crate::coder::{Attributes, Auto, Plain};
 use crate::{BitReader, BitWriter, Pack};
@@ -15,6 +16,7 @@ use crate::{BitReader, BitWriter, Pack};
 enum ElevenBits {}
 
 impl Attributes for ElevenBits {
+    type OfLeaves = Self;
     const SPEC: Spec = {
         let (bits, min, max) = (Axes::All(11.0), Axes::All(-1.0), Axes::All(1.0));
         Spec { quant: Some(QuantSpec { bits, min, max, ..QuantSpec::EMPTY }), ..Spec::PLAIN }
@@ -41,7 +43,7 @@ fn compare<S: Simd, const N: usize>(simd: S) {
 
         let (mut reader, mut decoded) = (BitReader::new(&scalar), Vec::<[f32; N]>::new());
         reader.skip(start.into());
-        let done = decode_with::<S, Codec, _>(simd, Fresh(&mut decoded, len), &mut reader);
+        let done = decode_with::<S, Codec, Codec, _>(simd, Fresh(&mut decoded, len), &mut reader);
         assert!(done >= 8 * groups.len() && !groups.is_empty());
         let mut snapped = values;
         snapped.iter_mut().for_each(|value| <Codec as crate::coder::Decoder<_>>::snap(value, 0));

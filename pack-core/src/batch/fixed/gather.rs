@@ -7,16 +7,20 @@ use super::image::{Cells, Image, images_to_cells, put_raw};
 use super::plan::{MAX_CELLS, MAX_WORDS, Plan, Slot};
 use super::stream::Words;
 use super::{LANES, each_lane};
-use crate::Error;
+use crate::batch::queues::{Cursors, Queues};
+use crate::batch::silent::Silent;
 use crate::bits::WriteBits;
 use crate::codec::{Leaf, Raw, each_axis};
-use crate::coder::{Encoder, Faults, Flow, Sink};
+use crate::coder::{Encoder, Flow, Sink};
+use crate::geometry::Geometry;
 
 /// Puts the group's slots in `cells`, and the bits of its other fields in `words`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn gather<S: Simd, C: Encoder<T>, T>(
     simd: S,
     group: &[T; LANES],
+    queues: &Queues,
+    cursors: &mut Cursors,
     cells: &mut Cells<S>,
     words: &mut Words<S>,
 ) -> Flow {
@@ -24,8 +28,8 @@ pub(super) fn gather<S: Simd, C: Encoder<T>, T>(
     let (mut images, mut others) = ([[0; MAX_CELLS]; LANES], [[0; LANES]; MAX_WORDS + 2]);
     each_lane!(lane => {
         let (slots, image, others) = (&layout.slots[..], &mut images[lane], &mut others);
-        let mut sink = Gather { slots, image, others, lane, offset: 0, fault: &mut None, depth: 0 };
-        C::encode(&group[lane], &mut sink)?;
+        let gather = Gather { slots, image, others, lane, offset: 0, queues, cursors: &mut *cursors };
+        C::encode(&group[lane], &mut Silent::new(gather, &mut None))?;
     });
     images_to_cells(simd, &images, layout.cells, cells);
     for j in 0..layout.bits.div_ceil(32) {
@@ -44,8 +48,8 @@ struct Gather<'a> {
     others: &'a mut [[u32; LANES]; MAX_WORDS + 2],
     lane: usize,
     offset: usize,
-    fault: &'a mut Option<Error>,
-    depth: u32,
+    queues: &'a Queues,
+    cursors: &'a mut Cursors,
 }
 
 impl WriteBits for Gather<'_> {
@@ -61,25 +65,19 @@ impl WriteBits for Gather<'_> {
     }
 }
 
-impl Faults for Gather<'_> {
-    #[inline]
-    fn fault(&mut self) -> &mut Option<Error> {
-        self.fault
-    }
-
-    #[inline]
-    fn depth(&mut self) -> &mut u32 {
-        &mut self.depth
-    }
-}
-
-impl Sink for Gather<'_> {
+impl Sink for Silent<'_, Gather<'_>> {
     const GATHERS: bool = true;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather(&mut self, leaf: &'static Leaf, raw: Raw) {
-        each_axis!(i in leaf.arity() => put_raw(self.image, &self.slots[i], raw[i]));
-        self.slots = &self.slots[leaf.arity()..];
-        self.offset += leaf.bits().0 as usize;
+        let Gather { slots, image, offset, .. } = &mut self.bits;
+        each_axis!(i in leaf.arity() => put_raw(image, &slots[i], raw[i]));
+        *slots = &slots[leaf.arity()..];
+        *offset += leaf.bits().0 as usize;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn index_of(&mut self, geometry: &Geometry, value: &[f32; 4]) -> Option<u64> {
+        self.bits.queues.index_of(self.bits.cursors, geometry, value)
     }
 }

@@ -9,6 +9,7 @@ use super::gather::gather;
 use super::plan::{MAX_CELLS, Plan};
 use super::stream::Alignment;
 use super::{LANES, SLACK, lanes};
+use crate::batch::queues::{Queues, QueuesOf};
 use crate::coder::Encoder;
 
 /// The vectors of pairs that are made before any is stored.
@@ -30,6 +31,7 @@ pub(super) fn write_pairs<S: Simd, C: Encoder<T>, T>(
     let alignment = Alignment::new(simd, bits, Plan::<C, T>::PAIR_SHUFFLES, start);
     let weights = i16x16::from_fn(simd, |i| 1 << (i % 2 * bits / 2));
     let rest = u32x8::splat(simd, bits as u32) - alignment.shifts;
+    let cursors = &mut QueuesOf::<C, T>::PLAN.start();
     let (mut largest, mut at) = (u16x16::splat(simd, 0), 0);
 
     // Each pair needs the one before it, and loading that is faster than moving it across lanes.
@@ -38,9 +40,10 @@ pub(super) fn write_pairs<S: Simd, C: Encoder<T>, T>(
     for block in groups.as_chunks().0.chunks(BLOCK) {
         for ([first, second], pair) in block.iter().zip(&mut pairs[1..]) {
             let (mut cells, mut words) = ([alignment.zero(); MAX_CELLS], [alignment.zero(); _]);
-            gather::<S, C, T>(simd, first, &mut cells, &mut words).ok()?;
+            gather::<S, C, T>(simd, first, &Queues::EMPTY, cursors, &mut cells, &mut words).ok()?;
             let first = lanes::unchecked_offsets(slot, &cells);
-            gather::<S, C, T>(simd, second, &mut cells, &mut words).ok()?;
+            gather::<S, C, T>(simd, second, &Queues::EMPTY, cursors, &mut cells, &mut words)
+                .ok()?;
             let offsets = first.saturating_narrow(lanes::unchecked_offsets(slot, &cells));
             largest = largest.max(offsets.cast_unsigned());
             offsets.pairwise_dot_product(weights).cast_unsigned().store_array(pair);
