@@ -4,6 +4,9 @@ use super::{fixed_len, inline_len};
 use crate::coder::{Auto, Decoder, Flow, Input, Plain, read_delta, stopped};
 use crate::{BitReader, Decode, Error, Limits, Result};
 
+/// The size in memory up to which a value of varying length may be decoded in its caller.
+const SMALL_VALUE: usize = 32;
+
 /// Decodes a value that fills `bytes`, under the default [`Limits`]. No input makes it panic, hang
 /// or allocate beyond those limits.
 ///
@@ -122,7 +125,9 @@ impl Limits {
     /// See [`decode`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn decode<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
-        if const { fixed_len::<T>().is_none() } {
+        if const { fixed_len::<T>().is_none() && size_of::<T>() <= SMALL_VALUE } {
+            self.decode_small(bytes)
+        } else if const { fixed_len::<T>().is_none() } {
             self.decode_any(bytes)
         } else if const { inline_len::<T>().is_some() } {
             self.decode_fixed(bytes)
@@ -162,6 +167,18 @@ impl Limits {
     /// Out of line, or a caller that decodes many types would become one huge function.
     #[inline(never)]
     fn decode_any<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
+        self.decode_varying(bytes)
+    }
+
+    /// Leaves it to the optimizer whether to inline. A caller's copy of a returned value stalls on
+    /// the stores to its fields, which takes as long as decoding a small one does.
+    #[inline]
+    fn decode_small<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
+        self.decode_varying(bytes)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_varying<T: Decode>(&self, bytes: &[u8]) -> Result<T> {
         let mut fault = None;
         let mut input = Input { reader: BitReader::with_limits(bytes, *self), fault: &mut fault };
         // Spelt out, since a debug build compiles each `?` anew for each type.

@@ -60,6 +60,16 @@ impl<B: ReadBits> ReadBits for Silent<'_, B> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn peek_up_to(&mut self, most: u32) -> u64 {
+        self.bits.peek_up_to(most)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn advance_up_to(&mut self, count: u32, most: u32) -> bool {
+        self.bits.advance_up_to(count, most)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unread(&self) -> (&[u8], u64) {
         self.bits.unread()
     }

@@ -49,6 +49,19 @@ pub trait ReadBits {
         self.peek_at(0)
     }
 
+    /// At least the next `most` bits, which fit a window, for [`advance_up_to`](Self::advance_up_to).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn peek_up_to(&mut self, _most: u32) -> u64 {
+        self.peek_at(0)
+    }
+
+    /// Moves on by `count` of the `most` bits that were peeked at. As `most` is a constant, a
+    /// reader can tell at no cost whether its window still holds the next field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn advance_up_to(&mut self, count: u32, _most: u32) -> bool {
+        self.advance(count)
+    }
+
     /// The `count` bits, at most 64, from `offset` bits ahead.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn field_at(&self, offset: u32, count: u32) -> u64 {

@@ -221,12 +221,13 @@ fn read_optional<K: LeafCoder, T: FromRaw, S: Source>(
     placeholder: Option<Word>,
     source: &mut S,
 ) -> Flow<Option<T>> {
-    let (window, Word { bits, count }) = (source.peek_at(0), placeholder.unwrap_or(Word::EMPTY));
+    let Word { bits, count } = placeholder.unwrap_or(Word::EMPTY);
+    let window = source.peek_up_to(1 + count);
     let present = window & 1 == 1;
     let mut word = Word { bits: select_unpredictable(present, window >> 1, bits), count };
     if let Some(codes) = K::read(leaf, &mut word)
         && let Some(value) = T::from_raw(K::dequantize(leaf, codes))
-        && source.advance(1 + u32::from(present) * count)
+        && source.advance_up_to(select_unpredictable(present, 1 + count, 1), 1 + count)
     {
         return Ok(select_unpredictable(present, Some(value), None));
     }

@@ -6,7 +6,7 @@ use super::{FEWEST, most_bits};
 use crate::BitReader;
 use crate::batch::destination::Destination;
 use crate::batch::silent::Silent;
-use crate::bits::ReadBits;
+use crate::bits::{ReadBits, WINDOW_BITS, Word};
 use crate::coder::{Decoder, Encoder, Source};
 use crate::simd::with_simd;
 
@@ -40,7 +40,7 @@ fn read_records<E: Encoder<T>, D: Decoder<T>, T>(
         && let Some(window) = bytes.get(..reach + 8)
     {
         let mut fault = None;
-        let mut source = Silent::new(Window { bytes: window, position }, &mut fault);
+        let mut source = Silent::new(Window { bytes: window, position, ahead: Word::EMPTY }, &mut fault);
         source.allocation = allocation;
         if destination.fill::<D>(done, &mut source).is_err() {
             break;
@@ -58,6 +58,9 @@ fn read_records<E: Encoder<T>, D: Decoder<T>, T>(
 struct Window<'a> {
     bytes: &'a [u8],
     position: u32,
+    /// The next bits, as far as they are sure to be loaded. The place of a field after an optional
+    /// one then waits for a shift, and not for a load.
+    ahead: Word,
 }
 
 impl ReadBits for Window<'_> {
@@ -65,14 +68,29 @@ impl ReadBits for Window<'_> {
     fn peek_at(&self, offset: u32) -> u64 {
         let position = self.position + offset;
         // Only bits that are about to be refused can lie further on.
-        let start = position as usize / 8 & self.bytes.len() - 9;
+        let start = (position as usize / 8) & (self.bytes.len() - 9);
         self.bytes[start..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
             >> (position % 8)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance(&mut self, count: u32) -> bool {
+        (self.position, self.ahead) = (self.position + count, Word::EMPTY);
+        true
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn peek_up_to(&mut self, most: u32) -> u64 {
+        if self.ahead.count < most {
+            self.ahead = Word { bits: self.peek_at(0), count: WINDOW_BITS };
+        }
+        self.ahead.bits
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn advance_up_to(&mut self, count: u32, most: u32) -> bool {
         self.position += count;
+        self.ahead = Word { bits: self.ahead.bits >> count, count: self.ahead.count - most };
         true
     }
 
