@@ -8,7 +8,7 @@ use super::rotation::Tesseract;
 use super::smallest_three::SmallestThree;
 
 /// The functions of [`Geometry`](super::Geometry) with these names, for one kind. None has a
-/// default, since a generic function would be compiled in the caller's crate.
+/// default, since a generic function is always compiled in the caller's crate.
 pub trait Exact {
     fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]>;
     fn value_of(&self, codes: &[i64; 4]) -> [f32; 4];
@@ -17,24 +17,24 @@ pub trait Exact {
 }
 
 macro_rules! exact {
-    ($($points:ty),*) => {$(
+    ($($(#[$inline:meta])* $points:ty),*) => {$(
         impl Exact for $points {
-            #[inline(never)]
+            $(#[$inline])*
             fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]> {
                 self.quantize(resize(value.map(f64::from))).ok().map(resize)
             }
 
-            #[inline(never)]
+            $(#[$inline])*
             fn value_of(&self, codes: &[i64; 4]) -> [f32; 4] {
                 resize(self.dequantize(resize(*codes)).map(|x| x as f32))
             }
 
-            #[inline(never)]
+            $(#[$inline])*
             fn index_of(&self, value: &[f32; 4]) -> Option<u64> {
                 Some(self.index(self.quantize(resize(value.map(f64::from))).ok()?))
             }
 
-            #[inline(never)]
+            $(#[$inline])*
             fn value_at(&self, index: u64) -> Option<[f32; 4]> {
                 Some(resize(self.dequantize(self.codes_at(index)?).map(|x| x as f32)))
             }
@@ -42,4 +42,16 @@ macro_rules! exact {
     )*};
 }
 
-exact!(Octahedron, Tesseract, SmallestThree, AxisAngle, Lattice);
+// Those with no SIMD form for one value are quickest with their constants folded in.
+exact!(
+    #[inline(never)]
+    Tesseract,
+    #[inline(never)]
+    SmallestThree,
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    Octahedron,
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    AxisAngle,
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    Lattice
+);

@@ -1,19 +1,19 @@
 //! The geometry codecs on `f32` values, as messages use them. The codec's width must be `F32`.
 //!
-//! Each function only picks a kind's implementation, which is compiled here once, so a user's
-//! crate pays for a call and no more. The components that a codec lacks are zero.
+//! Each function only picks a kind's implementation. Those of `rotation` and `smallest_three` are
+//! compiled here once, so a user's crate pays for a call and no more. The components that a codec
+//! lacks are zero.
 
 use super::Geometry;
 use super::codec::Points;
 use super::codes::with_points;
-#[cfg(not(feature = "simd"))]
 use super::exact::Exact;
 #[cfg(feature = "simd")]
-use super::lanes::{self, Vectorized};
+use super::lanes;
 
 impl Geometry {
     /// The codes of a value, if it has any.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]> {
         if self.strict && self.clamps_any(core::slice::from_ref(value)) {
             return None;
@@ -22,13 +22,13 @@ impl Geometry {
     }
 
     /// The value of codes that [`contains`](Self::contains) accepts.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn value_of(&self, codes: &[i64; 4]) -> [f32; 4] {
         with_points!(self, points => points.value_of(codes))
     }
 
     /// The number on the wire for a value, if it has one.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn index_of(&self, value: &[f32; 4]) -> Option<u64> {
         if self.strict && self.clamps_any(core::slice::from_ref(value)) {
             return None;
@@ -37,7 +37,7 @@ impl Geometry {
     }
 
     /// The value for a number on the wire, if it names a point.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn value_at(&self, index: u64) -> Option<[f32; 4]> {
         with_points!(self, points => points.value_at(index))
     }

@@ -1,43 +1,13 @@
 //! `axis_angle` in lanes, on top of `direction`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, f64x4, f64x8, u64x8};
+use fearless_simd::{Simd, f32x8, f64x8, u64x8};
 
 use super::direction::is_moderate;
 use super::groups::Groups;
-use super::singles::Singles;
-use super::vectors::{
-    ALL, FLOAT_INDICES, all_below, divide, narrow, narrow_one, to_floats, to_indices, widen,
-};
+use super::vectors::{ALL, FLOAT_INDICES, all_below, divide, narrow, to_floats, to_indices, widen};
 use crate::geometry::axis_angle::AxisAngle;
-use crate::geometry::exact::Exact;
 use crate::geometry::math::{each_axis, round};
-
-impl Singles for AxisAngle {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn codes_of<S: Simd>(&self, _: S, value: &[f32; 4]) -> Option<[i64; 4]> {
-        Exact::codes_of(self, value)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_of<S: Simd>(&self, simd: S, &[axis @ .., step]: &[i64; 4]) -> [f32; 4] {
-        let (sine, cosine) = self.half_angle(step as f64);
-        let axis = self.axes.dequantize_one(simd, axis) * sine;
-        // Adding −0 changes nothing. A select would leave the fourth lane undefined until here, and
-        // arithmetic on a stray denormal is slow.
-        narrow_one(axis + f64x4::load_array(simd, [-0.0, -0.0, -0.0, cosine])).to_array()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn index_of<S: Simd>(&self, _: S, value: &[f32; 4]) -> Option<u64> {
-        Exact::index_of(self, value)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
-        Some(Singles::value_of(self, simd, &self.codes_at(index)?))
-    }
-}
 
 impl Groups for AxisAngle {
     type Code<S: Simd> = f64x8<S>;

@@ -1,25 +1,14 @@
 //! `direction` in lanes. Its integers are below 2^50, so `f64` lanes hold them exactly.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, f64x4, f64x8, u64x8};
+use fearless_simd::{Simd, f32x8, f64x8, u64x8};
 
 use super::groups::Groups;
-use super::singles::Singles;
-use super::vectors::{ALL, all_below, narrow, narrow_one, to_floats, to_indices, widen, widen_one};
-use crate::geometry::direction::{Octahedron, unwarp};
-use crate::geometry::exact::Exact;
-use crate::geometry::math::{Real, each_axis, resize, round, signed, sqrt};
+use super::vectors::{ALL, all_below, narrow, to_floats, to_indices, widen};
+use crate::geometry::direction::Octahedron;
+use crate::geometry::math::{Real, each_axis, round};
 
 impl Octahedron {
-    /// [`dequantize`](Self::dequantize) for one value, with zero in the fourth lane.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn dequantize_one<S: Simd>(&self, simd: S, [face, x, y]: [i64; 3]) -> f64x4<S> {
-        let k = widen_one(simd, [x, y, signed(self.n - x.abs() - y.abs(), face != 0)], 0.0);
-        let parts = unwarp(k, k.constant(self.n as f64));
-        let squares = parts * parts;
-        parts * sqrt(1.0 / (squares[0] + squares[1] + squares[2]))
-    }
-
     /// [`quantize`](Self::quantize) for vectors of a moderate length.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn quantize_lanes<S: Simd>(&self, v: [f64x8<S>; 3]) -> [f64x8<S>; 3] {
@@ -72,29 +61,6 @@ impl Octahedron {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_moderate<S: Simd>(length: f32x8<S>) -> u64 {
     (length.simd_gt(0.0) & length.simd_le(f32::MAX)).to_bitmask()
-}
-
-/// Encoding is one long chain of operations, which lanes don't shorten.
-impl Singles for Octahedron {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn codes_of<S: Simd>(&self, _: S, value: &[f32; 4]) -> Option<[i64; 4]> {
-        Exact::codes_of(self, value)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_of<S: Simd>(&self, simd: S, codes: &[i64; 4]) -> [f32; 4] {
-        narrow_one(self.dequantize_one(simd, resize(*codes))).to_array()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn index_of<S: Simd>(&self, _: S, value: &[f32; 4]) -> Option<u64> {
-        Exact::index_of(self, value)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
-        Some(narrow_one(self.dequantize_one(simd, self.codes_at(index)?)).to_array())
-    }
 }
 
 impl Groups for Octahedron {

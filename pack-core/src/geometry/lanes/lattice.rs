@@ -1,17 +1,12 @@
 //! The lattices in lanes. A group's rows and indices are integers in `f64` lanes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x4, f32x8, f64x4, f64x8, i64x4, mask64x4, u64x8};
+use fearless_simd::{Simd, f32x8, f64x8, u64x8};
 
 use super::groups::Groups;
-use super::singles::Singles;
-use super::vectors::{
-    ALL, FLOAT_INDICES, all_below, divide, narrow, narrow_one, to_floats, to_indices, widen,
-    widen_one,
-};
-use crate::geometry::exact::Exact;
+use super::vectors::{ALL, FLOAT_INDICES, all_below, divide, narrow, to_floats, to_indices, widen};
 use crate::geometry::lattice::{Lattice, Pattern};
-use crate::geometry::math::{ROUNDER, Real, dot, each_axis, resize, round};
+use crate::geometry::math::{ROUNDER, Real, dot, each_axis, round};
 
 /// The lowest bit of each integer, as the sign bit.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -22,68 +17,6 @@ fn parity<S: Simd>(x: f64x8<S>) -> u64x8<S> {
 impl Lattice {
     fn len(&self) -> u64 {
         self.counts.into_iter().fold(1, u64::saturating_mul)
-    }
-
-    /// [`quantize`](Self::quantize) with an axis in each lane, unless any lane has a NaN.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn quantize_one<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 3]> {
-        let value = f32x4::load_array_ref(simd, value);
-        let last = f64x4::load_array_ref(simd, &self.last_rows);
-        let from_min = value.combine(value).widen().0 - f64x4::load_array(simd, resize(self.min));
-        let place = from_min * f64x4::load_array_ref(simd, &self.rows_per_unit);
-        if place.is_nan().any_true() {
-            return None;
-        }
-        let place = place.max(0.0).min(last);
-        let (rows, near) = ((place + ROUNDER).to_bits() - ROUNDER.to_bits(), round(place));
-        let off = place - near;
-        let costs = off.abs().mul_add(-2.0, 1.0) * f64x4::load_array_ref(simd, &self.weights);
-        let odd = (rows << 63).cast_signed().simd_lt(0);
-        let moves = if self.pattern == Pattern::Fcc {
-            let least = costs.constant(costs[0]).min(costs[1]).min(costs[2]);
-            let first = 1 << (costs.simd_eq(least).to_bitmask().trailing_zeros() & 3);
-            let odd_sum = u64::from(odd.to_bitmask().count_ones() & 1);
-            mask64x4::from_bitmask(simd, first & odd_sum.wrapping_neg())
-        } else {
-            let signed = f64x4::from_bits(costs.to_bits() ^ rows << 63);
-            odd ^ costs.constant(signed[0] + signed[1] + signed[2]).simd_lt(0.0)
-        };
-        let down = (off.simd_lt(0.0) | near.simd_eq(last)).to_vector();
-        let rows: i64x4<S> = rows.cast_signed() + (moves.to_vector() & (down | 1));
-        let b = if self.pattern.stride(1) == 2 { rows[1] >> 1 } else { rows[1] };
-        Some([rows[0] >> 1, b, if self.pattern == Pattern::Hex { 0 } else { rows[2] }])
-    }
-}
-
-impl Singles for Lattice {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn codes_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 4]> {
-        match self.quantize_one(simd, value) {
-            Some(codes) => Some(resize(codes)),
-            None => Exact::codes_of(self, value),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_of<S: Simd>(&self, simd: S, codes: &[i64; 4]) -> [f32; 4] {
-        let rows = widen_one(simd, self.rows(resize(*codes)), 0.0);
-        let inner = rows * f64x4::load_array_ref(simd, &self.steps)
-            + f64x4::load_array(simd, resize(self.min));
-        let before_last = rows.simd_lt(f64x4::load_array_ref(simd, &self.last_rows));
-        narrow_one(before_last.select(inner, f64x4::load_array(simd, resize(self.max)))).to_array()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn index_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<u64> {
-        match self.quantize_one(simd, value) {
-            Some(codes) => Some(self.index(codes)),
-            None => Exact::index_of(self, value),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
-        Some(Singles::value_of(self, simd, &resize(self.codes_at(index)?)))
     }
 }
 

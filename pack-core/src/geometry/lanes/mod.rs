@@ -31,4 +31,3 @@ mod tests;
 mod vectors;
 
 pub use groups::{decode, encode};
-pub use singles::Vectorized;

@@ -2,10 +2,7 @@
 
 use fearless_simd::Simd;
 
-use crate::geometry::axis_angle::AxisAngle;
-use crate::geometry::direction::Octahedron;
 use crate::geometry::exact::Exact;
-use crate::geometry::lattice::Lattice;
 use crate::geometry::rotation::Tesseract;
 use crate::geometry::smallest_three::SmallestThree;
 use crate::simd::with_simd;
@@ -18,14 +15,6 @@ pub trait Singles {
     fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]>;
 }
 
-/// [`Exact`] at the best level that the CPU has.
-pub trait Vectorized {
-    fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]>;
-    fn value_of(&self, codes: &[i64; 4]) -> [f32; 4];
-    fn index_of(&self, value: &[f32; 4]) -> Option<u64>;
-    fn value_at(&self, index: u64) -> Option<[f32; 4]>;
-}
-
 /// Set once AVX2 has been found. Detection may make a call, so a function that does it must save
 /// registers, where one that reads this is a test and a jump.
 #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
@@ -33,7 +22,8 @@ static AVX2: std::sync::OnceLock<fearless_simd::Avx2> = std::sync::OnceLock::new
 
 macro_rules! vectorized {
     ($($points:ty),*) => {$(
-        impl Vectorized for $points {
+        /// [`Exact`] at the best level that the CPU has. Method calls find these before the trait's.
+        impl $points {
             vectorized!(@ $points, codes_of(&[f32; 4]) -> Option<[i64; 4]>);
             vectorized!(@ $points, value_of(&[i64; 4]) -> [f32; 4]);
             vectorized!(@ $points, index_of(&[f32; 4]) -> Option<u64>);
@@ -42,7 +32,7 @@ macro_rules! vectorized {
     )*};
     (@ $points:ty, $function:ident($input:ty) -> $output:ty) => {
         #[inline(never)]
-        fn $function(&self, input: $input) -> $output {
+        pub fn $function(&self, input: $input) -> $output {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn run<S: Simd>(simd: S, points: &$points, input: $input) -> $output {
                 simd.vectorize(
@@ -71,4 +61,4 @@ macro_rules! vectorized {
     };
 }
 
-vectorized!(Octahedron, Tesseract, SmallestThree, AxisAngle, Lattice);
+vectorized!(Tesseract, SmallestThree);

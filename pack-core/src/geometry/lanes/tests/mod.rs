@@ -51,6 +51,19 @@ macro_rules! at_each_level {
     };
 }
 
+/// The same, if the point set has a SIMD form for one value.
+macro_rules! for_singles {
+    ($geometry:expr, ($points:ident, $simd:ident) => $body:expr) => {
+        for level in levels() {
+            match &$geometry.points {
+                Points::Rotation($points) => fearless_simd::dispatch!(level, $simd => $body),
+                Points::SmallestThree($points) => fearless_simd::dispatch!(level, $simd => $body),
+                _ => {}
+            }
+        }
+    };
+}
+
 /// Checks a batch function on all the inputs that have a result, and on short runs of any. It
 /// returns how many results it stored, which must be `promised` if all have one.
 fn check_batches<T: Copy, U: Copy + Default, K: PartialEq + core::fmt::Debug>(
@@ -92,8 +105,8 @@ fn check_encoding(geometry: &Geometry, values: &[[f32; 4]]) {
     });
     // A point set knows nothing of `strict`.
     if !geometry.strict {
-        at_each_level!(geometry, (points, simd) => {
-            check(&|v| (points.codes_of(simd, v), points.index_of(simd, v)));
+        for_singles!(geometry, (points, simd) => {
+            check(&|v| (Singles::codes_of(points, simd, v), Singles::index_of(points, simd, v)));
         });
         at_each_level!(geometry, (points, simd) => {
             let promised = whole_groups(points.encodes_groups());
@@ -120,8 +133,8 @@ fn check_decoding(geometry: &Geometry, indices: &[u64]) {
     check_batches(&cases, bits, &identity, &|i, out| {
         usize::from(geometry.values_at(i, out)) * i.len()
     });
-    at_each_level!(geometry, (points, simd) => {
-        check(&|codes| points.value_of(simd, codes), &|index| points.value_at(simd, index));
+    for_singles!(geometry, (points, simd) => {
+        check(&|c| Singles::value_of(points, simd, c), &|i| Singles::value_at(points, simd, i));
     });
     at_each_level!(geometry, (points, simd) => {
         let promised = whole_groups(points.decodes_groups());
