@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use super::inline_len;
-use crate::coder::{Auto, Encoder, Flow, Output, Plain, is_straight, stopped, write_delta};
+use crate::coder::{Auto, Encoder, Flow, Output, Plain, choose, is_straight, stopped, write_delta};
 use crate::schema::{Schema, check, schema_of};
 use crate::{BitWriter, Encode, Error, Limits, Result};
 
@@ -21,11 +21,21 @@ use crate::{BitWriter, Encode, Error, Limits, Result};
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn encode<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    if const { is_small(schema_of::<T>().max_bits) } {
-        on_stack(&|bytes| encode_any(value, bytes))
-    } else {
-        on_heap(&|output| Auto::<Plain>::encode(value, output))
-    }
+    choose!(is_small(schema_of::<T>().max_bits), encode_on_stack, encode_on_heap)(value)
+}
+
+#[cfg(feature = "alloc")]
+#[inline]
+fn encode_on_stack<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    let mut bytes = [0; SMALL_BYTES];
+    let len = encode_any(value, &mut bytes);
+    first_bytes(&bytes, len)
+}
+
+#[cfg(feature = "alloc")]
+#[inline]
+fn encode_on_heap<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    on_heap(&|output| Auto::<Plain>::encode(value, output))
 }
 
 /// Encodes a value into the start of `buffer`, and returns its length in bytes. It needs no spare
@@ -57,20 +67,28 @@ pub fn encode_into<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<u
     Err(stopped(explain(value, buffer)))
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn encode_any<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<usize> {
+    let encode = choose!(
+        gains_by_merging(schema_of::<T>()),
+        encode_outlined::<T, true>,
+        encode_outlined::<T, false>
+    );
+    encode(value, buffer)
+}
+
 /// Out of line, or a caller that encodes many types would become one huge function.
 #[inline(never)]
-fn encode_any<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Result<usize> {
+fn encode_outlined<T: Encode + ?Sized, const MERGES: bool>(
+    value: &T,
+    buffer: &mut [u8],
+) -> Result<usize> {
     let mut fault = None;
-    let mut output = output(BitWriter::new(buffer), &mut fault);
-    if const { gains_by_merging(schema_of::<T>()) } {
-        let mut output = output.merging();
-        if let Ok(()) = Auto::<Plain>::encode(value, &mut output) {
-            return output.finish();
-        }
-    } else if let Ok(()) = Auto::<Plain>::encode(value, &mut output) {
-        return output.finish();
+    let mut output = output(BitWriter::new(buffer), &mut fault).merging::<MERGES>();
+    match Auto::<Plain>::encode(value, &mut output) {
+        Ok(()) => output.finish(),
+        Err(_) => Err(stopped(fault)),
     }
-    Err(stopped(fault))
 }
 
 const fn gains_by_merging(schema: &Schema) -> bool {
@@ -103,7 +121,9 @@ fn explain<T: Encode + ?Sized>(value: &T, buffer: &mut [u8]) -> Option<Error> {
 #[inline]
 pub fn encode_delta<T: Encode + ?Sized>(base: &T, value: &T) -> Result<Vec<u8>> {
     if const { is_small(schema_of::<T>().max_change_bits) } {
-        on_stack(&|bytes| encode_delta_into(base, value, bytes))
+        let mut bytes = [0; SMALL_BYTES];
+        let len = encode_delta_into(base, value, &mut bytes);
+        first_bytes(&bytes, len)
     } else {
         on_heap(&|output| write_delta::<Auto<Plain>, T, _>(base, value, output))
     }
@@ -221,10 +241,8 @@ const fn is_small(max_bits: Option<u64>) -> bool {
 // All types share these two.
 
 #[cfg(feature = "alloc")]
-fn on_stack(encode: &dyn Fn(&mut [u8]) -> Result<usize>) -> Result<Vec<u8>> {
-    let mut bytes = [0; SMALL_BYTES];
-    let len = encode(&mut bytes)?;
-    Ok(bytes[..len].to_vec())
+fn first_bytes(bytes: &[u8], len: Result<usize>) -> Result<Vec<u8>> {
+    Ok(bytes[..len?].to_vec())
 }
 
 #[cfg(feature = "alloc")]

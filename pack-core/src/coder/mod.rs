@@ -1,5 +1,6 @@
 //! The traits that pair a type and its field's attributes with the code that packs it.
 
+mod choose;
 mod convert;
 mod delta;
 mod nested;
@@ -13,6 +14,7 @@ mod source;
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 
+pub(crate) use choose::choose;
 pub use convert::{Convert, With};
 pub(crate) use delta::{compare_then_write, read_change, read_delta, write_delta};
 pub use nested::Nested;

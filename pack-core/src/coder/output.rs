@@ -29,7 +29,7 @@ impl<'a, 'f> Output<'a, 'f> {
     }
 
     #[inline]
-    pub(crate) fn merging(self) -> Output<'a, 'f, true> {
+    pub(crate) fn merging<const MERGES: bool>(self) -> Output<'a, 'f, MERGES> {
         let Self { writer, merged, most, fault, depth, silent } = self;
         Output { writer, merged, most, fault, depth, silent }
     }

@@ -8,7 +8,9 @@ use super::elements::{Collect, Run};
 use super::leaf::{FromRaw, LeafValue, Single};
 use crate::bits::Word;
 use crate::codec::{MAX_AXES, Primitive, Raw};
-use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, compare_then_write};
+use crate::coder::{
+    Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, choose, compare_then_write,
+};
 use crate::schema::Schema;
 use crate::{Cause, Decode, Encode};
 
@@ -61,6 +63,30 @@ fn unwrap_all<T, const N: usize>(mut slots: [Option<T>; N]) -> Option<[T; N]> {
     full.then(|| core::array::from_fn(|i| slots[i].take().expect("every slot was just checked")))
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_elements<T: Encode, const N: usize, A: Attributes, S: Sink>(
+    value: &[T; N],
+    sink: &mut S,
+) -> Flow {
+    run::<T, N, A>().encode::<T::Encoder<A>, T, S>(value, sink)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_elements<T: Decode, const N: usize, A: Attributes, S: Source>(
+    source: &mut S,
+) -> Flow<[T; N]> {
+    if const { T::PACK_AXIS.is_some() } {
+        // Filling in place spares a large array two more copies on the stack.
+        let mut values =
+            core::array::from_fn(|_| T::unpack_axis(1).expect("1 suits every primitive"));
+        Array::<A>::decode_into(&mut values, source)?;
+        return Ok(values);
+    }
+    let mut slots = Slots { slots: [const { None }; N], len: 0 };
+    run::<T, N, A>().decode::<T::Encoder<A>, T::Decoder<A>, T, S>(N, &mut slots, source)?;
+    unwrap_all(slots.slots).ok_or_else(|| source.fail(Cause::Truncated))
+}
+
 pub struct Array<A>(PhantomData<A>);
 
 impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
@@ -73,10 +99,7 @@ impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &[T; N], sink: &mut S) -> Flow {
-        if const { is_vector::<T>(N) } {
-            return Single::<A>::encode(value, sink);
-        }
-        run::<T, N, A>().encode::<T::Encoder<A>, T, S>(value, sink)
+        choose!(is_vector::<T>(N), Single::<A>::encode, write_elements::<T, N, A, S>)(value, sink)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -117,19 +140,7 @@ impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
 impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source>(source: &mut S) -> Flow<[T; N]> {
-        if const { is_vector::<T>(N) } {
-            return Single::<A>::decode(source);
-        }
-        if const { T::PACK_AXIS.is_some() } {
-            // Filling in place spares a large array two more copies on the stack.
-            let mut values =
-                core::array::from_fn(|_| T::unpack_axis(1).expect("1 suits every primitive"));
-            Self::decode_into(&mut values, source)?;
-            return Ok(values);
-        }
-        let mut slots = Slots { slots: [const { None }; N], len: 0 };
-        run::<T, N, A>().decode::<T::Encoder<A>, T::Decoder<A>, T, S>(N, &mut slots, source)?;
-        unwrap_all(slots.slots).ok_or_else(|| source.fail(Cause::Truncated))
+        choose!(is_vector::<T>(N), Single::<A>::decode, read_elements::<T, N, A, S>)(source)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -40,7 +40,8 @@ fn read_records<E: Encoder<T>, D: Decoder<T>, T>(
         && let Some(window) = bytes.get(..reach + 8)
     {
         let mut fault = None;
-        let mut source = Silent::new(Window { bytes: window, position, ahead: Word::EMPTY }, &mut fault);
+        let mut source =
+            Silent::new(Window { bytes: window, position, ahead: Word::EMPTY }, &mut fault);
         source.allocation = allocation;
         if destination.fill::<D>(done, &mut source).is_err() {
             break;
