@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pack_cli::text::printable;
+use pack_stream::__private::Replacement;
 
 /// Runs `write` on the file at `path`, or on standard output for `None` or `-`. An existing file
 /// is replaced only once `write` has succeeded.
@@ -24,24 +25,20 @@ pub fn write_to(
         return buffered(&mut io::stdout().lock());
     };
     let cannot_write = || format!("cannot write {}", path.display());
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        // A pipe or a device must be written to, not replaced.
+    if is_device(path) {
         return buffered(&mut fs::File::create(path).with_context(cannot_write)?);
     }
-    // Through a link, so that the link stays.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut draft = tempfile::Builder::new()
-        .prefix(".packtool")
-        .make_in(folder_of(&target), |draft| fs::File::create_new(draft))
-        .with_context(cannot_write)?;
-    buffered(&mut draft)?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions()).with_context(cannot_write)?;
-    }
-    draft.as_file().sync_all().with_context(cannot_write)?;
-    draft.persist(target).map_err(|error| error.error).with_context(cannot_write)?;
-    Ok(())
+    let mut draft = Replacement::of(path).with_context(cannot_write)?;
+    buffered(draft.file())?;
+    draft.commit().with_context(cannot_write)
+}
+
+/// A pipe or a device must be written to, not replaced. Windows has no metadata for its `NUL`.
+fn is_device(path: &Path) -> bool {
+    fs::metadata(path).map_or_else(
+        |error| error.kind() != io::ErrorKind::NotFound,
+        |metadata| !metadata.is_file(),
+    )
 }
 
 /// Refuses, before any long work, an output that can't be written or would replace the input.
@@ -52,18 +49,18 @@ pub fn check_output(output: Option<&Path>, input: Option<&Path>) -> Result<()> {
         "it is the input"
     } else if output.is_dir() {
         "it is a folder"
-    } else if !folder_of(output).is_dir() {
-        "its folder does not exist"
-    } else if fs::metadata(output).is_ok_and(|metadata| metadata.permissions().readonly()) {
-        "it is read-only"
-    } else {
+    } else if is_device(output) {
         return Ok(());
+    } else {
+        return match Replacement::of(output) {
+            Ok(_) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                bail!("cannot write {}: its folder does not exist", output.display())
+            }
+            Err(error) => bail!("cannot write {}: {error}", output.display()),
+        };
     };
     bail!("cannot write {}: {fault}", output.display())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Whether a path stands for standard input or output.

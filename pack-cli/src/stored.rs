@@ -16,7 +16,7 @@ pub struct Source {
     /// A replay or a save; - for standard input
     pub file: PathBuf,
 
-    /// The memory that one value may take [default: from the size of the file]
+    /// The memory that one value may take [default: 2048, and more for a large file]
     #[arg(long, value_name = "MIB", help_heading = "Limits")]
     max_memory: Option<usize>,
 

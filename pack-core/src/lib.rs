@@ -136,8 +136,7 @@ pub mod __private {
     pub use crate::coder::*;
     pub use crate::ecosystem::ThroughSerde;
     pub use crate::geometry::GeometryKind;
-    pub use crate::schema::{Field, Schema, Tagging, VariantSpec, assign_tags, check};
-    pub use core::any::type_name;
+    pub use crate::schema::{Field, Identity, Schema, Tagging, VariantSpec, assign_tags, check};
     pub use core::default::Default;
     pub use core::marker::{PhantomData, Sized};
     pub use core::option::Option::{None, Some};

@@ -9,7 +9,7 @@ use syn::{Data, DeriveInput, GenericArgument, Ident, LitStr, Member, PathArgumen
 
 use crate::attr::{Keys, Place, refuse_field_attributes};
 use crate::errors::Errors;
-use crate::tokens::any_ident;
+use crate::tokens::{any_ident, generated, generated_at};
 
 pub struct Container<'a> {
     pub input: &'a DeriveInput,
@@ -95,6 +95,25 @@ impl<'a> Container<'a> {
         reprs.any(|repr| any_ident(quote!(#repr), &mut |ident, _| ident == "packed"))
     }
 
+    /// Allows the lints that the user has allowed within the type, since the output repeats their
+    /// tokens. A deprecated type allows its own use.
+    pub fn allowed_lints(&self) -> TokenStream {
+        let variants = match &self.input.data {
+            Data::Enum(data) => data.variants.iter().flat_map(|variant| &variant.attrs).collect(),
+            _ => vec![],
+        };
+        let fields = self.fields().flat_map(|field| &field.source.attrs);
+        let lists = self.input.attrs.iter().chain(variants).chain(fields).filter_map(|attribute| {
+            let path = attribute.path();
+            let list = attribute.meta.require_list().ok();
+            list.filter(|_| path.is_ident("allow") || path.is_ident("expect"))
+        });
+        let lints = lists.map(|list| &list.tokens);
+        let is_deprecated = self.input.attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
+        let deprecated = is_deprecated.then(|| quote!(#[allow(deprecated)]));
+        quote!(#(#[allow(#lints)])* #deprecated)
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
         self.variants.iter().flat_map(|variant| &variant.fields)
     }
@@ -122,6 +141,12 @@ impl<'a> Field<'a> {
             Member::Unnamed(index) => index.index.to_string(),
         };
         let name = schema_name(&pack, own_name, errors);
+        let member = match member {
+            Member::Named(ident) => Member::Named(generated(&ident)),
+            Member::Unnamed(index) => {
+                Member::Unnamed(syn::Index { span: generated_at(index.span), ..index })
+            }
+        };
         let converted = pack.has("with") || pack.has("serde");
         let recursive = pack.has("recursive") || !converted && holds(&source.ty, owner);
         Self {
@@ -150,9 +175,9 @@ impl<'a> Field<'a> {
 /// Whether the type plainly holds its owner, which spares the commonest recursive types the
 /// attribute. It looks only into standard containers: a `Handle<Self>` holds no `Self`.
 pub fn holds(ty: &Type, owner: &Ident) -> bool {
-    const CONTAINERS: [&str; 12] = [
+    const CONTAINERS: [&str; 15] = [
         "Option", "Result", "Box", "Rc", "Arc", "Cow", "Vec", "VecDeque", "BTreeMap", "BTreeSet",
-        "HashMap", "HashSet",
+        "HashMap", "HashSet", "RefCell", "ArrayVec", "SmallVec",
     ];
     match ty {
         Type::Array(array) => holds(&array.elem, owner),

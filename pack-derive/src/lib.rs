@@ -19,7 +19,7 @@ use syn::{DeriveInput, parse_macro_input};
 ///
 /// | Attribute | On | Keys |
 /// |---|---|---|
-/// | `#[pack]` | a field | `bits`, `range`, `varint`, `max_len`, `skip`, `default`, `with`, `serde`, `offset`, `recursive`, `rename` |
+/// | `#[pack]` | a field | `bits`, `range`, `varint`, `max_len`, `skip`, `default`, `with`, `serde`, `offset`, `recursive`, `rename`, `moved` |
 /// | `#[pack]` | a variant | `tag`, `weight`, `rename` |
 /// | `#[pack]` | the type | `bits`, `max_bits`, `tag_bits`, `crate`, `bound` |
 /// | `#[quant]` | a field | `bits`, `min`, `max`, `step`, `max_error`, `strict`, and one of `exact_zero`, `wrap`, `axis`, `half`, `direction`, `rotation`, `smallest_three`, `axis_angle`, `hex`, `fcc`, `bcc` |
@@ -28,6 +28,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// `docs/attributes.md` in the repository describes each.
 #[proc_macro_derive(Pack, attributes(pack, quant, delta))]
 pub fn derive_pack(input: TokenStream) -> TokenStream {
+    let input = tokens::keep_grouping(input.into()).into();
     let input = parse_macro_input!(input as DeriveInput);
     let mut errors = errors::Errors::default();
     let mut container = ast::Container::new(&input, &mut errors);
@@ -45,6 +46,7 @@ pub fn derive_pack(input: TokenStream) -> TokenStream {
 /// setter for each field. `docs/columns.md` in the repository lists every method.
 #[proc_macro_derive(Columns, attributes(pack, quant, delta))]
 pub fn derive_columns(input: TokenStream) -> TokenStream {
+    let input = tokens::keep_grouping(input.into()).into();
     let input = parse_macro_input!(input as DeriveInput);
     let mut left_to_pack = errors::Errors::default();
     let mut container = ast::Container::new(&input, &mut left_to_pack);

@@ -1,6 +1,6 @@
 //! Questions about, and edits to, plain tokens.
 
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 /// Whether any identifier, at any depth, passes the test. A lifetime's name comes with `true`.
 pub fn any_ident(tokens: TokenStream, test: &mut impl FnMut(&Ident, bool) -> bool) -> bool {
@@ -41,13 +41,61 @@ pub fn replace_self(tokens: TokenStream, own: &TokenStream) -> TokenStream {
     output
 }
 
+/// Puts parentheses in place of the invisible delimiters round a macro's `$e:expr`. The compiler
+/// ignores those in a derive's output, so `$e * 2` would lose its grouping.
+pub fn keep_grouping(tokens: TokenStream) -> TokenStream {
+    let regroup = |token| match token {
+        TokenTree::Group(group) => {
+            let (delimiter, span) = match group.delimiter() {
+                Delimiter::None if is_operation(&group.stream()) => {
+                    (Delimiter::Parenthesis, generated_at(group.span()))
+                }
+                delimiter => (delimiter, group.span()),
+            };
+            let mut copy = Group::new(delimiter, keep_grouping(group.stream()));
+            copy.set_span(span);
+            copy.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map::<TokenTree, _>(regroup).collect()
+}
+
+/// Whether a fragment has an operator, and is not a type, a statement or a `key = value`.
+fn is_operation(fragment: &TokenStream) -> bool {
+    let trees: Vec<_> = fragment.clone().into_iter().collect();
+    let is_word = |tree: &TokenTree, word| matches!(tree, TokenTree::Ident(ident) if ident == word);
+    let is_binding = match &trees[..] {
+        [first, ..] if is_word(first, "let") => true,
+        [TokenTree::Ident(_), sign, next, ..] => is_punct(sign, '=') && !is_punct(next, '='),
+        _ => false,
+    };
+    // `N + M` reads as a sum of traits too.
+    let is_type = syn::parse2::<syn::Type>(fragment.clone())
+        .is_ok_and(|ty| !matches!(ty, syn::Type::TraitObject(_)) || is_word(&trees[0], "dyn"));
+    let is_operator =
+        |tree| is_word(tree, "as") || "+-*/%^&|<>=!.".chars().any(|c| is_punct(tree, c));
+    trees.iter().any(is_operator) && !is_binding && !is_type
+}
+
+/// A span that shows at the user's token, and that lints take for generated code. The output can't
+/// `allow` lints instead, as that is an error where the user has forbidden them.
+pub fn generated_at(span: Span) -> Span {
+    Span::call_site().located_at(span)
+}
+
+/// The user's name, with a span as [`generated_at`] gives.
+pub fn generated(ident: &Ident) -> Ident {
+    let mut ident = ident.clone();
+    ident.set_span(generated_at(ident.span()));
+    ident
+}
+
 /// The lone group that the tokens are, seen through a macro's invisible delimiters.
 pub fn lone_group(tokens: &TokenStream) -> Option<Group> {
     let mut trees = tokens.clone().into_iter();
     match (trees.next(), trees.next()) {
-        (Some(TokenTree::Group(group)), None)
-            if group.delimiter() == proc_macro2::Delimiter::None =>
-        {
+        (Some(TokenTree::Group(group)), None) if group.delimiter() == Delimiter::None => {
             lone_group(&group.stream()).or(Some(group))
         }
         (Some(TokenTree::Group(group)), None) => Some(group),
@@ -56,14 +104,11 @@ pub fn lone_group(tokens: &TokenStream) -> Option<Group> {
 }
 
 /// Takes the invisible delimiters off the keys that a macro passes as `$key:meta` or `$key:path`.
-/// Values keep theirs, which act as parentheses.
 pub fn open_fragments(list: TokenStream) -> TokenStream {
     let (mut output, mut at_key) = (TokenStream::new(), true);
     for token in list {
         match &token {
-            TokenTree::Group(group)
-                if at_key && group.delimiter() == proc_macro2::Delimiter::None =>
-            {
+            TokenTree::Group(group) if at_key && group.delimiter() == Delimiter::None => {
                 output.extend(open_fragments(group.stream()));
             }
             _ => output.extend([token.clone()]),

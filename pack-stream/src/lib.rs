@@ -66,7 +66,14 @@ pub use replay::{
     Survey, assert_replay_fixture,
 };
 pub use replication::{
-    ALWAYS, Ack, AckStatus, EntityEvent, Frames, InputAck, InputEvent, InputOptions, InputReceiver,
-    InputSender, Model, PacketStatus, Priority, Receiver, ReplicationError, ReplicationOptions,
-    SendStats, Sender, Trainer, TrainerOptions,
+    ALWAYS, Ack, AckStatus, Entities, EntityEvent, Frames, InputAck, InputEvent, InputOptions,
+    InputReceiver, InputSender, Model, PacketStatus, Priority, Receiver, ReplicationError,
+    ReplicationOptions, SendStats, Sender, Trainer, TrainerOptions,
 };
+
+/// What `packtool` and the tests share with this crate. Nothing here is part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::file::Transcoder;
+    pub use crate::file::atomic::Replacement;
+}

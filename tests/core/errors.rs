@@ -52,8 +52,14 @@ fn decoding_names_the_path() {
 #[test]
 fn the_end_of_a_message_is_checked() {
     let message = |bytes: &[u8]| decode::<bool>(bytes).unwrap_err().to_string();
-    assert_eq!(message(&[1, 0, 0]), "the input has trailing data: 2 bytes after the value");
-    assert_eq!(message(&[3]), "the padding bits of the last byte are not zero");
+    assert_eq!(
+        message(&[1, 0, 0]),
+        "the input has trailing data: 2 bytes after the value; the writer's type may differ from the \
+         reader's, so compare their fingerprints"
+    );
+    assert!(
+        message(&[3]).starts_with("the padding bits of the last byte are not zero; the writer's")
+    );
     assert!(decode_prefix::<bool>(&[3, 0]).is_err());
 }
 

@@ -27,6 +27,7 @@ macro_rules! long_records {
         );
 
         #[derive(Pack, Clone, Debug)]
+        #[allow(clippy::large_enum_variant, reason = "its length is what is tested")]
         enum Either {
             Short(u8),
             Long($(#[doc = stringify!($name)] bool, #[pack(varint)] u16, (), #[quant(axis)] f32,)* u8),

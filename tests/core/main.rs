@@ -13,6 +13,7 @@ mod layout;
 mod long_records;
 mod quantizers;
 mod scalar_laws;
+mod standard_types;
 mod support;
 mod traits;
 mod types;

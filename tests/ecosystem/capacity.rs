@@ -1,4 +1,4 @@
-//! heapless's types, whose capacity is their bound.
+//! Other crates' containers. A fixed capacity is a bound.
 
 use pack_core::{Cause, Pack, apply_delta, decode, decode_delta, decode_into, encode};
 use pack_core::{encode_delta, encode_into, fingerprint, max_bytes};
@@ -80,4 +80,39 @@ fn no_input_touches_the_heap() {
     survives(&buffer[..len], 0, |bytes| decode::<Inline>(bytes).is_ok());
     let delta = encode_delta(&base, &value).unwrap();
     survives(&delta, 0, |bytes| apply_delta(&mut base.clone(), bytes).is_ok());
+}
+
+#[test]
+fn arrayvec_and_smallvec_are_coded_as_the_standard_types() {
+    #[derive(Pack, Debug, PartialEq)]
+    struct Arrays {
+        name: arrayvec::ArrayString<12>,
+        #[pack(bits = 7)]
+        items: arrayvec::ArrayVec<u16, 5>,
+    }
+    #[derive(Pack, Debug, PartialEq)]
+    struct Small {
+        #[pack(max_len = 12)]
+        name: String,
+        #[pack(bits = 7, max_len = 5)]
+        items: smallvec::SmallVec<[u16; 2]>,
+    }
+
+    fn check<T: Pack + std::fmt::Debug + PartialEq>() {
+        let (base, value) = (inline("Ada", &[1]), inline("Zoë", &[1, 100, 3, 4, 5]));
+        let [base_copy, copy]: [T; 2] =
+            [&base, &value].map(|it| decode(&encode(it).unwrap()).unwrap());
+        assert_eq!((encode(&copy), fingerprint::<T>()), (encode(&value), fingerprint::<OnHeap>()));
+        assert_eq!(decode_delta(&base_copy, &encode_delta(&base, &value).unwrap()), Ok(copy));
+        survives(&encode(&value).unwrap(), 100, |bytes| decode::<T>(bytes).is_ok());
+    }
+    check::<Arrays>();
+    check::<Small>();
+}
+
+#[test]
+fn a_uuid_is_its_bytes() {
+    let id = uuid::Uuid::from_u128(0x0123_4567_89ab_cdef << 32);
+    assert_eq!(encode(&id).unwrap(), id.as_bytes());
+    assert_eq!(decode(id.as_bytes()), Ok(id));
 }

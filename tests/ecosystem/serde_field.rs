@@ -131,3 +131,38 @@ fn the_bytes_must_be_exactly_one_value() {
     assert_eq!(cause(&[2, 0]), Cause::InvalidCode);
     assert_eq!(cause(&[1, 1, 0xff]), Cause::InvalidUtf8);
 }
+
+#[test]
+fn what_would_be_read_back_as_another_value_is_not_written() {
+    #[derive(Serialize, Deserialize, Debug, PartialEq)]
+    enum Weapon {
+        #[serde(skip)]
+        _Debug,
+        Sword,
+        Bow,
+    }
+
+    #[derive(Serialize, Deserialize, Debug, PartialEq)]
+    struct Hero {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pet: Option<u8>,
+        level: u8,
+        items: Vec<u8>,
+    }
+
+    let message = encode(&Carrier { foreign: vec![Weapon::Sword] }).unwrap_err().to_string();
+    assert!(message.starts_with("`foreign`: ") && message.contains("skipped variant"), "{message}");
+    assert!(encode(&Carrier { foreign: Weapon::Bow }).is_err());
+
+    // Both have the same postcard bytes.
+    let lonely = Carrier { foreign: Hero { pet: None, level: 1, items: vec![9, 1, 7] } };
+    let twin = Carrier { foreign: Hero { pet: Some(3), level: 9, items: vec![7] } };
+    assert!(encode(&lonely).is_err() && encode_delta(&twin, &lonely).is_err());
+    assert_eq!(decode(&encode(&twin).unwrap()).as_ref(), Ok(&twin));
+}
+
+#[test]
+fn a_hash_set_comes_back_the_same_in_any_order() {
+    let value = Carrier { foreign: (0..100u32).collect::<std::collections::HashSet<_>>() };
+    assert_eq!(decode(&encode(&value).unwrap()), Ok(value));
+}

@@ -103,3 +103,45 @@ fn damage_is_survived() {
     let delta = encode_delta(&base, &value).unwrap();
     survives(&delta, 8192, |bytes| decode_delta(&base, bytes).is_ok());
 }
+
+fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn large_levels_cannot_overflow_the_stack() {
+    #[derive(Serialize, Deserialize)]
+    struct Chunk {
+        next: Option<Box<Chunk>>,
+        tiles: [[u64; 32]; 32],
+    }
+
+    on_a_small_stack(|| {
+        let decoded = |levels: usize| {
+            let payload = [vec![1u8; levels - 1], vec![0; 1 + 1024 * levels]].concat();
+            decode::<Box<Carrier<Box<Chunk>>>>(&encode(&payload).unwrap())
+                .map(drop)
+                .map_err(|error| error.cause())
+        };
+        assert_eq!((decoded(2), decoded(64)), (Ok(()), Err(Cause::TooDeep)));
+        assert!((3..64).all(|levels| matches!(decoded(levels), Ok(()) | Err(Cause::TooDeep))));
+    });
+}
+
+#[test]
+fn a_deep_value_cannot_overflow_the_stack_as_it_is_encoded() {
+    #[derive(Serialize, Deserialize, Default)]
+    struct List(Option<Box<List>>);
+
+    on_a_small_stack(|| {
+        let list = (0..20_000).fold(List(None), |rest, _| List(Some(Box::new(rest))));
+        let (mut deep, shallow) = (Carrier { foreign: list }, Carrier { foreign: List(None) });
+        let errors = [encode(&deep), encode_delta(&shallow, &deep), encode_delta(&deep, &shallow)];
+        assert_eq!(errors.map(|result| result.unwrap_err().cause()), [Cause::TooDeep; 3]);
+        pack_core::snap(&mut deep);
+        // Dropping it would recurse too.
+        while let Some(rest) = deep.foreign.0.take() {
+            deep.foreign = *rest;
+        }
+    });
+}

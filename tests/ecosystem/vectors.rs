@@ -163,3 +163,11 @@ fn an_error_names_the_vector() {
     body.bones[1] = Quat::NAN;
     assert_eq!(encode(&body).unwrap_err().path().to_string(), "bones[1]");
 }
+
+#[test]
+fn glams_aligned_masks_are_their_arrays() {
+    let masks =
+        (glam034::BVec3A::new(true, false, true), glam032::BVec4A::new(false, true, true, false));
+    assert_eq!(encode(&masks).unwrap(), [0b011_0101]);
+    assert_eq!(decode(&[0b011_0101]), Ok(masks));
+}

@@ -80,7 +80,8 @@ fn a_huge_file_of_another_format_is_not_read() {
 
 #[cfg(unix)]
 mod unix {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+    use std::os::unix::process::CommandExt;
     use std::process::Command;
 
     use super::*;
@@ -109,6 +110,40 @@ mod unix {
             assert_eq!(load::<Vec<u8>>(&path).unwrap(), [1, 2, 3]);
             assert_eq!(names(folder.path()).len(), if survives { 1 } else { 2 });
         }
+    }
+
+    /// Root may write anything, so it runs itself again as another user.
+    #[test]
+    fn a_file_that_only_others_may_write_is_refused() {
+        const PATH: &str = "PACK_TEST_OTHERS_SAVE";
+        const NOBODY: u32 = 65_534;
+        if let Some(path) = std::env::var_os(PATH) {
+            return assert_eq!(
+                kind(save(&path, &2u8).unwrap_err(), path.as_ref()),
+                ErrorKind::PermissionDenied
+            );
+        }
+        let folder = tempdir().unwrap();
+        let (path, program) = (folder.path().join("slot.save"), folder.path().join("tests"));
+        save(&path, &1u8).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o464)).unwrap();
+        fs::set_permissions(&folder, fs::Permissions::from_mode(0o777)).unwrap();
+        // Another user may not reach the original. Copying in this process could leave it busy.
+        assert!(
+            Command::new("cp")
+                .arg(std::env::current_exe().unwrap())
+                .arg(&program)
+                .status()
+                .unwrap()
+                .success()
+        );
+        let mut command = Command::new(program);
+        if fs::metadata(&path).unwrap().uid() == 0 {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let output = command.arg("only_others_may_write").env(PATH, &path).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+        assert_eq!(load::<u8>(&path).unwrap(), 1);
     }
 
     #[test]

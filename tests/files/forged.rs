@@ -147,6 +147,24 @@ fn a_claimed_length_allocates_nothing() {
 }
 
 #[test]
+fn claims_past_the_default_limits_are_refused_before_the_work() {
+    let huge_array: &[Part] = &[Bits(4, 4), Number(1 << 20), NEXT_NODE];
+    let files = [
+        file(&[LIST, UNIT], &bytes(&[Number(3 << 30)]), None),
+        file(&[huge_array, huge_array, UNIT], &[], None),
+        file(&[LIST, BOOL], &[0x55; 9], Some(3 << 30)),
+    ];
+    for file in files {
+        let used = allocation_counter::measure(|| {
+            assert!(load_from_bytes::<Vec<()>>(&file).is_err());
+            assert!(load_from_bytes::<Vec<(Option<u8>,)>>(&file).is_err());
+            assert!(DynamicSave::open_from_bytes(&file).unwrap().value().is_err());
+        });
+        assert!(used.bytes_max < 1 << 20, "{used:?}");
+    }
+}
+
+#[test]
 fn names_from_a_file_cannot_steer_a_terminal() {
     let field = [Bits(1, 4), Number(1), Number(3), Bits(0x1b, 8), NEXT_NODE];
     let save = TIGHT.open_from_bytes(&file(&[&field, BOOL], &[], None)).unwrap();

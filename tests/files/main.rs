@@ -3,6 +3,9 @@
 mod bad_input;
 mod disk;
 mod dynamic;
+#[path = "../shared/evolution.rs"]
+mod evolution;
+mod evolve_composed;
 mod evolve_numbers;
 mod evolve_shapes;
 mod fixtures;

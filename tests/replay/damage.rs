@@ -52,8 +52,8 @@ fn each_kind_of_wrong_file_has_its_own_message() {
     assert!(message(b"tick,entity,x,y,z\n").contains("not a pack replay"));
     assert!(message(b"\x89PNG\r\n\x1a\n").contains("not a pack replay"));
     assert_eq!(message(b"\x89PKS\x01"), "the file is a save, not a replay");
-    file[4] = 2;
-    assert!(message(&file).contains("format version 2, which is newer"));
+    file[4] = 3;
+    assert!(message(&file).contains("format version 3, which is newer"));
 }
 
 #[test]

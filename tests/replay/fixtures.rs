@@ -6,7 +6,7 @@ use std::fs;
 use pack_core::Pack;
 use pack_stream::{FileError, Recorder, RecorderOptions, assert_replay_fixture};
 
-use crate::scene::{Frames, pairs, record, salvage, solo};
+use crate::scene::{Frames, pairs, play, record, salvage, solo};
 
 fn path(name: &str) -> String {
     format!("{}/tests/replay/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -95,25 +95,34 @@ fn record_board() -> Result<Vec<u8>, FileError> {
 }
 
 #[test]
-fn version_1_motion_is_read_and_written_as_ever() {
-    let (path, file) = (path("v1-race.replay"), record(&race(), 100));
-    let mut replay = assert_replay_fixture::<Car>(&path, || Ok(file.clone()));
-    assert_eq!(salvage(&mut replay), (race(), vec![]));
-    assert_eq!(fs::read(path).unwrap(), file);
+fn version_1_and_2_motion_is_read_and_written_as_ever() {
+    let file = record(&race(), 100);
+    for name in ["v1-race.replay", "v2-race.replay"] {
+        let mut replay = assert_replay_fixture::<Car>(path(name), || Ok(file.clone()));
+        assert_eq!(salvage(&mut replay), (race(), vec![]));
+    }
+    assert_eq!(fs::read(path("v2-race.replay")).unwrap(), file);
 }
 
 #[test]
-fn version_1_collections_and_events_are_read_and_written_as_ever() {
-    let path = path("v1-board.replay");
-    let mut replay = assert_replay_fixture::<Piece>(&path, record_board);
-    assert_eq!(salvage(&mut replay), (board(), vec![]));
-    assert_eq!(replay.header().unwrap(), Some((1207u16, 'é')));
-    let mut replay = replay.with_events::<(u8, String)>().unwrap();
-    replay.seek(0).unwrap();
-    for tick in 0..40 {
-        assert_eq!(replay.next_frame().unwrap().unwrap().events(), events_at(tick));
+fn version_1_and_2_collections_and_events_are_read_and_written_as_ever() {
+    for name in ["v1-board.replay", "v2-board.replay"] {
+        let mut replay = assert_replay_fixture::<Piece>(path(name), record_board);
+        assert_eq!(salvage(&mut replay), (board(), vec![]));
+        assert_eq!(replay.header().unwrap(), Some((1207u16, 'é')));
+        let mut replay = replay.with_events::<(u8, String)>().unwrap();
+        replay.seek(0).unwrap();
+        for tick in 0..40 {
+            assert_eq!(replay.next_frame().unwrap().unwrap().events(), events_at(tick));
+        }
     }
-    assert_eq!(fs::read(path).unwrap(), record_board().unwrap());
+    assert_eq!(fs::read(path("v2-board.replay")).unwrap(), record_board().unwrap());
+}
+
+#[test]
+fn version_1_is_read_without_its_index() {
+    let file = fs::read(path("v1-race.replay")).unwrap();
+    assert_eq!(play::<Car>(&file[..file.len() - 9]), race());
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use std::io::Cursor;
 
 use fastrand::Rng;
-use pack_core::Pack;
 use pack_core::entropy::{Probability, RangeEncoder};
+use pack_core::{BitReader, Pack};
 use pack_stream::{DynamicReplay, FileError};
 
 use crate::kinds::{Unit, army};
 use crate::scene::{open, record, solo};
 
-const START: &[u8] = b"\x89PKR\x01";
+const START: &[u8] = b"\x89PKR\x02";
 
 /// `frames_before`, `frames`, `first_tick`, `span`, `body_len` and `padding`.
 #[derive(Clone, Pack)]
@@ -24,7 +24,10 @@ impl Records {
     fn of(file: &[u8]) -> Self {
         let (mut rest, mut records) = (&file[START.len()..file.len() - 8], Vec::new());
         while !rest.is_empty() {
-            let (heading, len) = pack_core::decode_prefix::<Heading>(&rest[4..]).unwrap();
+            let mut reader = BitReader::new(&rest[4..]);
+            let heading: Heading = reader.read().unwrap();
+            let len = (reader.bit_position() as usize + if heading.0[0] > 0 { 48 } else { 0 })
+                .div_ceil(8);
             let (body, after) = rest[4 + len + 4..].split_at(heading.0[4] as usize);
             records.push((heading, body.to_vec()));
             rest = &after[4..];
@@ -39,18 +42,27 @@ impl Records {
 
     fn file(&self) -> Vec<u8> {
         let (mut file, mut last_start) = (START.to_vec(), 0);
+        let mut checksums = Vec::<u32>::new();
         for (i, (heading, body)) in self.0.iter().enumerate() {
             last_start = file.len() as u64;
             let mut sum = crc32fast::Hasher::new();
             sum.update(if i == 0 { START } else { &self.0[0].1 });
             file.extend(b"\xF7rec");
-            for part in [&pack_core::encode(heading).unwrap(), body] {
+            let heading = match checksums.get(1).zip(checksums.last()).filter(|_| heading.0[0] > 0)
+            {
+                Some((first, &previous)) => pack_core::encode(&(heading, first, previous as u16)),
+                None => pack_core::encode(heading),
+            };
+            for part in [&heading.unwrap(), body] {
                 sum.update(part);
                 file.extend(part);
                 file.extend(sum.clone().finalize().to_le_bytes());
             }
+            checksums.push(sum.finalize());
         }
-        file.extend(last_start.to_le_bytes());
+        if self.0.len() > 2 {
+            file.extend(last_start.to_le_bytes());
+        }
         file
     }
 }
@@ -95,6 +107,8 @@ fn a_malformed_chunk_is_reported() {
     let is_noticed = |_: &u32| {
         let mut records = sound.clone();
         mutate(random, &mut records.0[1].1);
+        // The index would disown the chunk before it was looked at.
+        records.0.pop();
         !errors::<Unit>(&records.file()).is_empty()
     };
     // A flip among bits that are stored as they are can make another sound chunk.

@@ -10,3 +10,4 @@ mod playing;
 mod recording;
 mod scene;
 mod size;
+mod strangers;

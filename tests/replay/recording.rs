@@ -154,3 +154,36 @@ fn both_ends_draw_the_limit_on_a_frame_at_the_same_part() {
     assert_eq!(read(100).unwrap(), Some((0, vec![(1, fits.clone())])));
     assert!(read(99).unwrap_err().to_string().contains("raise `max_parts`"));
 }
+
+#[test]
+fn a_value_that_takes_far_more_memory_than_bits_plays() {
+    type Map = Vec<Option<[u64; 8]>>;
+    let map: Map = vec![None; 600 * 600];
+    let options = RecorderOptions::new().header(&map).unwrap().events::<Map>();
+    let mut recorder = Recorder::with_options(Vec::new(), options).unwrap();
+    recorder.push_with_events(0, [(1, &map)], [&map]).unwrap();
+
+    let file = recorder.finish().unwrap();
+    let mut replay = open::<Map>(&file).unwrap().with_events::<Map>().unwrap();
+    assert!(replay.header::<Map>().unwrap().unwrap() == map);
+    let frame = replay.next_frame().unwrap().unwrap();
+    assert!(frame.events()[0] == map && (&frame).into_iter().eq([(1, &map)]));
+}
+
+#[test]
+fn what_a_player_would_refuse_is_not_recorded() {
+    let (fits, too_large) = (vec![0u64; 10], vec![0u64; 11]);
+    let options = || RecorderOptions::new().limits(pack_core::Limits::new().max_allocation(80));
+    assert!(
+        Recorder::<u8, _>::with_options(Vec::new(), options().header(&too_large).unwrap()).is_err()
+    );
+
+    let mut recorder = Recorder::with_options(Vec::new(), options().events()).unwrap();
+    for (entity, event, id) in [(&too_large, &fits, Some(1)), (&fits, &too_large, None)] {
+        let error = recorder.push_with_events(0, [(1, entity)], [event]).unwrap_err();
+        assert!(matches!(error, FileError::InFrame { id: found, .. } if found == id), "{error}");
+        assert!(error.to_string().ends_with("raise `max_allocation`"));
+    }
+    recorder.push(0, [(1, &fits)]).unwrap();
+    assert_eq!(play::<Vec<u64>>(&recorder.finish().unwrap()), [(0, vec![(1, fits)])]);
+}

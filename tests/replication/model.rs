@@ -105,3 +105,22 @@ fn a_damaged_model_is_refused_or_still_exact() {
     }
     assert!((1..300).contains(&loaded));
 }
+
+#[test]
+fn a_split_may_make_a_model_smaller() {
+    let mut trainer = Trainer::<u32>::new(1);
+    let value = |tick| tick as u32 % 4 * 100;
+    (0..128).for_each(|tick| drop(trainer.push(tick, [(1, &value(tick))]).unwrap()));
+    let model = trainer.finish();
+
+    let (mut sender, mut receiver) =
+        (pack_stream::Sender::with_model(&model), pack_stream::Receiver::with_model(&model));
+    let (mut frames, mut packet) = (pack_stream::Frames::new(), [0; 64]);
+    for tick in 0..20 {
+        frames.push(tick, [(1, &value(tick))]).unwrap();
+        let len = sender.write(&frames, &mut packet).unwrap();
+        receiver.read(&packet[..len]).unwrap();
+        sender.ack(receiver.ack());
+        assert_eq!(Vec::from_iter(&receiver), [(1, &value(tick))]);
+    }
+}

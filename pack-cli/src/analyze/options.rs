@@ -31,9 +31,9 @@ pub struct Options {
     #[arg(long, value_name = "LIST", default_value = "17,23,29,32,38,47", value_parser = |list: &str| widths(list, 12, 62))]
     pub rotation_bits: Widths,
 
-    /// Ticks a second, for kbit/s
-    #[arg(long, value_name = "HZ", default_value_t = 60.0, allow_negative_numbers = true, value_parser = positive)]
-    pub rate: f64,
+    /// Ticks a second, for kbit/s [default: from a column of times, or else 60]
+    #[arg(long, value_name = "HZ", allow_negative_numbers = true, value_parser = positive)]
+    pub rate: Option<f64>,
 
     /// Suggest attributes that keep every position within this distance, in the file's units
     #[arg(long, value_name = "E", allow_negative_numbers = true, value_parser = positive)]

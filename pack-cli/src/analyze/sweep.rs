@@ -12,6 +12,9 @@ use super::measure::{Measurement, measure};
 use super::region::{AXES, Region};
 use super::suggest;
 
+/// Ticks a second, where neither the user nor the file gives them.
+const USUAL_RATE: f64 = 60.0;
+
 /// All that `analyze` finds. This is also its JSON.
 #[derive(Serialize)]
 pub struct Analysis {
@@ -47,7 +50,7 @@ impl Analysis {
             skipped_rows: tracks.skipped_rows,
             entities: tracks.track_lengths().count() as u64,
             ticks: tracks.ticks,
-            rate: options.rate,
+            rate: options.rate.or(tracks.rate).unwrap_or(USUAL_RATE),
             dimensions: tracks.dimensions,
             columns: tracks.columns.clone(),
             clamped: tracks.rows().filter(|row| !range.contains(row.position)).count() as u64,
@@ -60,6 +63,12 @@ impl Analysis {
             suggestions: Vec::new(),
             warnings: tracks.warnings.clone(),
         };
+        if tracks.has_times && options.rate.or(tracks.rate).is_none() {
+            let warning = format!(
+                "the times show no rate or have no unit, so kbit/s are for {USUAL_RATE} ticks a second; --rate sets it"
+            );
+            analysis.warnings.push(warning);
+        }
         analysis.warn_of_data();
 
         let mut suggestions = Vec::new();
@@ -86,7 +95,7 @@ impl Analysis {
             suggestions,
         ];
         let lengths = groups.each_ref().map(Vec::len);
-        let mut measured = measure(tracks, groups.concat(), options.rate)?.into_iter();
+        let mut measured = measure(tracks, groups.concat(), analysis.rate)?.into_iter();
         [
             analysis.grid,
             analysis.fitted_grid,

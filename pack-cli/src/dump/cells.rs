@@ -1,7 +1,6 @@
 //! Values as the cells of a spreadsheet.
 
 use std::borrow::Cow;
-use std::fmt::Write as _;
 use std::io::Write;
 
 use anyhow::Result;
@@ -37,42 +36,4 @@ pub fn push_name(path: &mut String, name: &str) {
         path.push('.');
     }
     path.push_str(name);
-}
-
-/// One row for each scalar, variant and empty part of a value: its path, and what it is.
-pub fn write_paths(sheet: &mut Sheet<'_>, path: &mut String, value: &Value) -> Result<()> {
-    let len = path.len();
-    let mut part = |sheet: &mut Sheet<'_>, step: &dyn Fn(&mut String), value: &Value| {
-        step(path);
-        let written = write_paths(sheet, path, value);
-        path.truncate(len);
-        written
-    };
-    let index = |path: &mut String, index: usize, suffix: &str| {
-        write!(path, "[{index}]{suffix}").expect("a string takes any text");
-    };
-    match value {
-        Value::Option(Some(inner)) => part(sheet, &|_| {}, inner),
-        Value::List(values) if !values.is_empty() => (values.iter().enumerate())
-            .try_for_each(|(i, value)| part(sheet, &|path| index(path, i, ""), value)),
-        Value::Map(entries) if !entries.is_empty() => {
-            entries.iter().enumerate().try_for_each(|(i, (key, value))| {
-                part(sheet, &|path| index(path, i, ".key"), key)?;
-                part(sheet, &|path| index(path, i, ".value"), value)
-            })
-        }
-        Value::Struct(fields) if !fields.is_empty() => (fields.iter())
-            .try_for_each(|(name, value)| part(sheet, &|path| push_name(path, name), value)),
-        Value::Variant(variant, fields) => {
-            part(sheet, &|_| {}, &Value::String(variant.to_string()))?;
-            fields.iter().try_for_each(|(name, value)| {
-                part(sheet, &|path| push_name(path, &format!("{variant}.{name}")), value)
-            })
-        }
-        _ => {
-            write_text(sheet, path)?;
-            write_cell(sheet, value)?;
-            Ok(sheet.write_record(None::<&[u8]>)?)
-        }
-    }
 }

@@ -2,12 +2,16 @@
 
 mod cells;
 mod columns;
+mod save;
 
+use std::cell::RefCell;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use columns::Columns;
+use pack_core::BitReader;
+use pack_core::dynamic::Graph;
 use pack_stream::{DynamicSave, FileError, Value};
 use serde::Serialize;
 
@@ -78,13 +82,15 @@ fn write_save(save: &DynamicSave, options: &Options, out: &mut dyn Write) -> Res
         "{} is a save, which has no ticks, entities or events to choose from",
         input_name(&options.source.file)
     );
-    let value = save.value()?;
+    let plain = save.checked_bits()?;
+    let input = &RefCell::new(BitReader::new(&plain));
+    let value = save::Unread { graph: save.schema().graph(), node: Graph::ROOT, input };
     if !options.csv {
-        return json::write_line(out, &Json(&value));
+        return json::write_line(out, &value);
     }
     let mut sheet = csv::Writer::from_writer(out);
     sheet.write_record(["field", "value"])?;
-    cells::write_paths(&mut sheet, &mut String::new(), &value)?;
+    value.write_paths(&mut sheet, &mut String::new())?;
     Ok(sheet.flush()?)
 }
 

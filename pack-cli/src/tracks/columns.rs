@@ -76,6 +76,8 @@ pub(super) struct Columns {
     pub tick: Option<usize>,
     /// Orders the rows where there is no tick.
     pub time: Option<usize>,
+    /// A time beside the tick, which only tells the rate. Nothing in it is a fault.
+    pub side_time: Option<usize>,
     pub entity: Option<usize>,
     pub position: Vec<usize>,
     pub rotation: Option<[usize; 4]>,
@@ -139,7 +141,17 @@ impl Columns {
                 listing(names)
             ));
         }
+        let times = (0..names.len())
+            .filter(|&index| !found.contains(&Some(index)) && !is_chosen(Role::Time));
+        let time = times
+            .filter_map(|index| {
+                Some((claims[index].filter(|claim| claim.0 == Role::Time)?.1, index))
+            })
+            .min();
+        let side_time = found[Role::Tick as usize]
+            .and(found[Role::Time as usize].or(time.map(|(_, index)| index)));
         Ok(Self {
+            side_time,
             tick: found[Role::Tick as usize],
             time: found[Role::Time as usize].filter(|_| found[Role::Tick as usize].is_none()),
             entity: found[Role::Entity as usize],

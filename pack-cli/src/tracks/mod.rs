@@ -3,6 +3,7 @@
 //! The stages are `lines`, `layout` (header and delimiter), `rows` and `store`.
 
 mod cells;
+mod clock;
 mod columns;
 mod error;
 mod layout;
@@ -26,6 +27,8 @@ use crate::text::{counted, quoted};
 
 /// How many skipped rows are named in warnings.
 const NAMED_SKIPS: u64 = 5;
+/// How many rows the rate is taken from.
+const RATE_ROWS: usize = 1 << 18;
 
 /// Settles what a file leaves open.
 #[derive(Debug, Clone, Default)]
@@ -60,12 +63,23 @@ pub struct Tracks {
     pub dimensions: usize,
     /// How many ticks the recording lasts.
     pub ticks: u64,
+    /// The ticks a second that a column of times shows.
+    pub rate: Option<f64>,
+    /// Whether there is such a column, though it may show none.
+    pub has_times: bool,
     /// Each role in use (`tick`, `x`, …), with its column's name or number.
     pub columns: Vec<(&'static str, String)>,
     /// The rows left out under `skip_bad_rows`.
     pub skipped_rows: u64,
     /// What was assumed or left out. Safe to print.
     pub warnings: Vec<String>,
+}
+
+/// The time that a tick takes, between each two of these pairs of a tick and a time.
+fn gaps_between_ticks(mut timed: Vec<(f64, f64)>) -> Vec<f64> {
+    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    timed.dedup_by_key(|&mut (tick, _)| tick);
+    timed.windows(2).map(|pair| (pair[1].1 - pair[0].1) / (pair[1].0 - pair[0].0)).collect()
 }
 
 impl Tracks {
@@ -78,10 +92,14 @@ impl Tracks {
         let layout = Layout::detect(lines.sample()?, &options.columns)?;
         let mut tracks = Self::describing(&layout);
         let mut rows = Rows::new(lines, &layout, options.decimal)?;
-        let mut first_fault = None;
+        let (mut first_fault, mut timed_ticks) = (None, Vec::new());
         loop {
             match rows.next() {
-                Ok(Some(record)) => tracks.store.push(&record)?,
+                Ok(Some(record)) => {
+                    let timed = record.tick.zip(record.side_time);
+                    timed_ticks.extend(timed.filter(|_| timed_ticks.len() < RATE_ROWS));
+                    tracks.store.push(&record)?;
+                }
                 Ok(None) => break,
                 Err(error) => {
                     tracks.skip(&error, options)?;
@@ -96,6 +114,11 @@ impl Tracks {
             }));
         }
         tracks.arrange(&layout, options)?;
+        tracks.has_times = layout.columns.time.or(layout.columns.side_time).is_some();
+        tracks.rate = rows.unit.rate(match layout.columns.time {
+            Some(_) => tracks.gaps_between_times(),
+            None => gaps_between_ticks(timed_ticks),
+        });
         if tracks.skipped_rows > 0 {
             tracks
                 .warnings
@@ -116,6 +139,7 @@ impl Tracks {
             store.push(&Record {
                 line,
                 tick: Some(line as f64),
+                side_time: None,
                 entity: None,
                 position,
                 rotation: Some(rotation),
@@ -162,6 +186,13 @@ impl Tracks {
     /// What the file calls an entity. Not escaped.
     pub fn entity_name(&self, entity: u64) -> String {
         self.store.entity_name(entity)
+    }
+
+    /// Where times stand in for ticks.
+    fn gaps_between_times(&self) -> Vec<f64> {
+        let mut times = self.store.ticks[..self.store.ticks.len().min(RATE_ROWS)].to_vec();
+        times.sort_by(f64::total_cmp);
+        times.windows(2).map(|pair| pair[1] - pair[0]).collect()
     }
 
     fn describing(layout: &Layout) -> Self {

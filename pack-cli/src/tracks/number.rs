@@ -64,6 +64,7 @@ pub(super) fn is_number(cell: &str) -> bool {
 }
 
 /// Reads all the numbers of a file under one convention.
+#[derive(Clone)]
 pub(super) struct Numbers {
     decimal: Option<Decimal>,
     /// The user chose it, so "1,234" needs no second look.

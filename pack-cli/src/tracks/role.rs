@@ -67,8 +67,20 @@ impl Role {
         } else if name == "id" {
             Some((Self::Entity, 2))
         } else {
-            Self::of_component(&name)
+            Self::of_component(&name).or_else(|| Self::of_symbol(header))
         }
+    }
+
+    /// `p` or `q`, frames of reference, and the axis, as in `p_RS_R_x`.
+    fn of_symbol(header: &str) -> Option<(Self, u8)> {
+        let (symbol, rest) = header.split_once('_')?;
+        let axis = normalized(rest.rsplit_once('_')?.1);
+        Some((
+            Self::of_component(&(symbol.to_lowercase() + &axis))
+                .filter(|_| matches!(symbol, "p" | "q"))?
+                .0,
+            2,
+        ))
     }
 
     fn of_component(name: &str) -> Option<(Self, u8)> {
@@ -104,6 +116,18 @@ pub(super) fn normalized(header: &str) -> String {
     let bracketed = parts.map(|part| part.trim_end_matches([')', ']']));
     words.extend(bracketed.filter(|part| matches!(*part, "x" | "y" | "z" | "w")));
     words.concat()
+}
+
+/// The seconds in the unit that a header ends with, as in `time [ms]` or `t_ns`.
+pub(super) fn time_unit(header: &str) -> Option<f64> {
+    let mut words = header.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    match &*words.next_back()?.to_lowercase() {
+        "s" | "sec" | "seconds" => Some(1.0),
+        "ms" => Some(1e-3),
+        "us" | "µs" => Some(1e-6),
+        "ns" => Some(1e-9),
+        _ => None,
+    }
 }
 
 /// Whether a cell is just a unit, such as `mm` or `[m]`.

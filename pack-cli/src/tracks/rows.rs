@@ -2,16 +2,19 @@
 
 use super::ReadError;
 use super::cells::{Cells, Delimiter, closing_quote, comment, is_blank};
+use super::clock::{Unit, iso_seconds};
 use super::layout::{Layout, is_content};
 use super::lines::{Lines, MAX_LINE_BYTES};
 use super::number::{Decimal, Numbers, is_number};
-use super::role::{Role, is_unit};
+use super::role::{Role, is_unit, time_unit};
 use crate::text::counted;
 
 /// One row of data, as it is in the file.
 pub(super) struct Record<'r> {
     pub line: u64,
     pub tick: Option<f64>,
+    /// Of a file that has ticks too.
+    pub side_time: Option<f64>,
     pub entity: Option<&'r str>,
     pub position: [f64; 3],
     pub rotation: Option<[f32; 4]>,
@@ -21,6 +24,7 @@ pub(super) struct Rows<'a> {
     lines: Lines<'a>,
     layout: &'a Layout,
     numbers: Numbers,
+    pub unit: Unit,
     text: String,
     cells: Cells,
 }
@@ -42,7 +46,10 @@ impl<'a> Rows<'a> {
                 numeric.for_each(|(_, index)| numbers.learn(cells.get(row, index)));
             }
         }
-        Ok(Self { lines, layout, numbers, text: String::new(), cells })
+        let mut unit = Unit::default();
+        let time = layout.columns.time.or(layout.columns.side_time);
+        unit.stated = time.and_then(|index| time_unit(&layout.names[index]));
+        Ok(Self { lines, layout, numbers, unit, text: String::new(), cells })
     }
 
     /// The next row. After an error that is `skippable`, reading can go on.
@@ -130,15 +137,29 @@ impl<'a> Rows<'a> {
         }
         let cell = |index| self.cells.get(&self.text, index);
         let bad = |index, cause| ReadError::in_row(line, cause).in_column(index, names);
-        let mut record =
-            Record { line, tick: None, entity: None, position: [0.0; 3], rotation: None };
+        let mut record = Record {
+            line,
+            tick: None,
+            side_time: None,
+            entity: None,
+            position: [0.0; 3],
+            rotation: None,
+        };
         if let Some(index) = columns.tick {
             record.tick = Some(self.numbers.whole(cell(index)).map_err(|cause| bad(index, cause))?);
         }
-        let mut real = |index| self.numbers.real(cell(index)).map_err(|cause| bad(index, cause));
+        let mut time = |numbers: &mut Numbers, index| {
+            let iso = |cause| {
+                iso_seconds(cell(index)).inspect(|_| self.unit.stated = Some(1.0)).ok_or(cause)
+            };
+            numbers.real(cell(index)).or_else(iso).inspect(|&time| self.unit.see(time))
+        };
         if let Some(index) = columns.time {
-            record.tick = Some(real(index)?);
+            record.tick = Some(time(&mut self.numbers, index).map_err(|cause| bad(index, cause))?);
         }
+        record.side_time =
+            columns.side_time.and_then(|index| time(&mut self.numbers.clone(), index).ok());
+        let mut real = |index| self.numbers.real(cell(index)).map_err(|cause| bad(index, cause));
         if let Some(index) = columns.entity {
             if cell(index).is_empty() {
                 return Err(bad(index, "the cell is empty".into()));

@@ -193,3 +193,26 @@ fn a_closed_pipe_is_quiet() {
     assert_quiet_on_a_closed_pipe(&["analyze", "--demo", "--bits", "8"]);
     assert_quiet_on_a_closed_pipe(&["analyze", "--demo", "--bits", "8", "--json"]);
 }
+
+#[test]
+fn rates_follow_the_files_times_unless_one_is_given() {
+    let rows: String = (0..100).map(|i| format!("{},{i},0\n", f64::from(i) / 100.0)).collect();
+    let analysis = |options, header| {
+        crate::tool::run_on("analyze", options, format!("{header},x,y\n{rows}")).json()
+    };
+    let rate = |options, header| analysis(options, header)["grid"][0]["full_kbit_per_s"].as_f64();
+    let rates = [rate("--json", "time"), rate("--json --rate 50", "time"), rate("--json", "speed")];
+    assert_eq!(rates, [1.6, 0.8, 0.96].map(Some));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_goes_through_a_dangling_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("link");
+    std::os::unix::fs::symlink("target.json", &link).unwrap();
+    crate::tool::run(&["codebook", "4", "--format", "json", "-o", link.to_str().unwrap()], "")
+        .text();
+    assert!(link.is_symlink());
+    assert!(fs::read_to_string(folder.path().join("target.json")).unwrap().contains("entries"));
+}

@@ -142,3 +142,24 @@ fn a_closed_pipe_is_quiet() {
         assert_quiet_on_a_closed_pipe(&["inspect", name]);
     }
 }
+
+#[test]
+fn a_save_is_dumped_in_far_less_memory_than_its_value_takes() {
+    let voxels = pack_stream::save_to_bytes(&vec![(1u8, 2u8); 100_000]).unwrap();
+    let dumped = dump("--max-memory 1", &voxels).json();
+    assert_eq!(dumped[99_999], serde_json::json!({ "0": 1, "1": 2 }));
+    assert!(dump("--max-memory 1 --csv", &voxels).text().ends_with("[99999].1,2\n"));
+}
+
+#[test]
+fn a_save_is_dumped_as_a_replays_entity_is() {
+    type Nested = (
+        Option<Option<u8>>,
+        Vec<Result<(), [u8; 2]>>,
+        std::collections::BTreeMap<u8, String>,
+        [u8; 0],
+    );
+    let value: Nested = (Some(None), vec![Ok(()), Err([1, 2])], [(1, "one".into())].into(), []);
+    let saved = pack_stream::save_to_bytes(&value).unwrap();
+    assert_eq!(dump("", saved).json(), dump("", replay_of(&value)).json()["value"]);
+}

@@ -59,7 +59,8 @@ fn other_files_are_refused_by_name_and_cause() {
         run_on(subcommand, "--max-parts 2", replay()).assert_fails_with("--max-parts raises");
         run(&[subcommand, "missing.replay"], "").assert_fails_with("error: missing.replay: ");
     }
-    run_on("dump", "--max-memory 0", save()).assert_fails_with("--max-memory raises the limit");
+    let coded = pack_stream::save_to_bytes(&vec![0u8; 1000]).unwrap();
+    run_on("dump", "--max-memory 0", coded).assert_fails_with("--max-memory raises the limit");
 }
 
 #[test]

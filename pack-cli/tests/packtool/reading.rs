@@ -221,3 +221,38 @@ fn an_exact_copy_of_a_row_counts_once() {
     assert_same(&file);
     assert_eq!(read(file, &ReadOptions::default()).warnings, ["left out 1 exact copy of a row"]);
 }
+
+#[test]
+fn a_header_may_name_frames_of_reference() {
+    let header = "#timestamp, p_RS_R_x [m], p_RS_R_y [m], q_RS_w [], q_RS_x [], q_RS_y [], q_RS_z [], v_RS_R_x [m s^-1]";
+    let file = format!(
+        "{header}\n1403636580838555648,4.5,-1.5,1,0,0,0,9\n1403636580843555328,5,-2,1,0,0,0,9\n"
+    );
+    let tracks = read(&file, &ReadOptions::default());
+    assert_eq!(positions(&file, &ReadOptions::default()), [[4.5, -1.5, 0.0], [5.0, -2.0, 0.0]]);
+    assert_eq!((tracks.row(0).rotation, tracks.rate), (Some([0.0, 0.0, 0.0, 1.0]), Some(200.0)));
+}
+
+#[test]
+fn times_may_be_iso_8601() {
+    let file = "time,x,y\n2026-03-01T00:00:00.01Z,2,0\n2026-03-01T01:00:00+01:00,1,0\n2026-03-01 00:00:00.02,3,0\n";
+    assert_eq!(positions(file, &ReadOptions::default()), [1.0, 2.0, 3.0].map(|x| [x, 0.0, 0.0]));
+    assert_eq!(read(file, &ReadOptions::default()).rate, Some(100.0));
+    let error = Tracks::read(&b"time,x,y\n2026-02-30T00:00:00Z,1,2\n"[..], &ReadOptions::default())
+        .unwrap_err();
+    assert_eq!((error.line, error.column), (Some(2), Some((1, "time".into()))));
+}
+
+#[test]
+fn times_show_the_rate_whatever_their_unit_and_pauses() {
+    let rate = |header: &str, row: fn(u64) -> String| {
+        let rows = (0..50).chain(500..550).map(|i| format!("{},1,2\n", row(i)));
+        read(format!("{header},x,y\n{}", rows.collect::<String>()), &ReadOptions::default()).rate
+    };
+    assert_eq!(rate("time", |i| (i as f64 / 100.0).to_string()), Some(100.0));
+    assert_eq!(rate("time (ms)", |i| (i * 10).to_string()), Some(100.0));
+    assert_eq!(rate("timestamp", |i| (1_700_000_000_000 + i * 10).to_string()), Some(100.0));
+    assert_eq!(rate("tick,time", |i| format!("{},{}", 2 * i, i as f64 / 50.0)), Some(100.0));
+    assert_eq!(rate("tick,time", |i| format!("{i},noon")), None);
+    assert_eq!(rate("t", |i| i.to_string()), None);
+}

@@ -73,6 +73,12 @@ impl<'a> BitReader<'a> {
         self.bytes.len() as u64 * 8 - self.position
     }
 
+    /// The bytes that the values yet to be read may allocate.
+    #[doc(hidden)]
+    pub fn allocation_left(&self) -> usize {
+        self.allocation
+    }
+
     /// Checks that only the padding is left.
     ///
     /// # Errors

@@ -14,26 +14,26 @@ use crate::{Cause, Pack, Result};
 /// unpacked value gives the same packed value again.
 ///
 /// ```
-/// use std::net::Ipv4Addr;
+/// use std::cmp::Ordering;
 /// use pack_core::{Convert, Pack, Result};
 ///
-/// struct Octets;
+/// struct Sign;
 ///
-/// impl Convert<Ipv4Addr> for Octets {
-///     type Packed = [u8; 4];
+/// impl Convert<Ordering> for Sign {
+///     type Packed = i8;
 ///
-///     fn pack(address: &Ipv4Addr) -> Result<[u8; 4]> {
-///         Ok(address.octets())
+///     fn pack(order: &Ordering) -> Result<i8> {
+///         Ok(*order as i8)
 ///     }
 ///
-///     fn unpack(octets: [u8; 4]) -> Result<Ipv4Addr> {
-///         Ok(octets.into())
+///     fn unpack(sign: i8) -> Result<Ordering> {
+///         Ok(sign.cmp(&0))
 ///     }
 /// }
 ///
 /// #[derive(Pack)]
-/// #[pack(max_bits = 33)]
-/// struct Redirect(#[pack(with = Option<Octets>)] Option<Ipv4Addr>);
+/// #[pack(max_bits = 3)]
+/// struct Outcome(#[pack(with = Option<Sign>, range = -1..=1)] Option<Ordering>);
 /// ```
 pub trait Convert<T> {
     /// What goes on the wire.

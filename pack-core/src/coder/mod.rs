@@ -2,6 +2,7 @@
 
 mod choose;
 mod convert;
+pub(crate) mod declare;
 mod delta;
 mod nested;
 mod output;
@@ -26,7 +27,7 @@ pub(crate) use record::is_straight;
 pub use record::{Build, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs};
 #[cfg(feature = "simd")]
 pub(crate) use record::{INLINE_BITS, MOST_FIELDS_INLINE};
-pub use record::{apart, group, member_schema, write_default};
+pub use record::{apart, group, invalid_field, member_schema, write_default};
 pub(crate) use sink::stopped;
 pub use sink::{Faults, Flow, Sink, Stop, flow};
 pub use source::{Input, Source};
@@ -64,7 +65,7 @@ impl<T: Decode> Pack for T {}
 /// Only the derive may implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not implement `Pack`",
-    note = "derive `Pack` for it, or give the field `#[pack(with = …)]` or `#[pack(skip)]`"
+    note = "derive `Pack` for it, or give the field `#[pack(with = …)]`, `#[pack(serde)]` or `#[pack(skip)]`"
 )]
 pub trait Encode {
     // A type of its own, because a constant can't be generic over the attributes.

@@ -56,7 +56,7 @@ pub const fn column_field<F: ColumnField, A: Attributes>(name: &'static str) -> 
 
 /// The schema of the columns `T`.
 pub const fn columns_schema<T, A: Attributes>(fields: &'static [Field], skips: bool) -> Schema {
-    let schema = Schema::structure(fields).derived(core::any::type_name::<T>, skips);
+    let schema = Schema::structure(fields).derived(crate::schema::Identity::of::<T>, skips);
     let problem = match ByColumns::<A>::PLAN {
         Ok(_) => None,
         Err(problem) => Some(problem),

@@ -1,5 +1,6 @@
 //! What a walk may use.
 
+use crate::limits::StackBound;
 use crate::{Cause, Limits};
 
 /// Bounds the time and the stack of walks, whatever the graph and the source are. A value can take
@@ -10,18 +11,21 @@ pub struct Budget {
     /// Recursive fields that may still be entered.
     depth: u32,
     /// Nodes of any kind that may still be entered.
-    nesting: u32,
+    nesting: i64,
+    /// With this, nesting may go on for as long as the stack has room.
+    stack: Option<StackBound>,
 }
 
 impl Budget {
     const LEAST_STEPS: u64 = 1 << 20;
     const STEPS_PER_INPUT_BYTE: u64 = 32;
     const STEPS_PER_ALLOCATED_BYTE: u64 = 4;
-    const LEAST_NESTING: u32 = 128;
-    const NESTING_PER_DEPTH: u32 = 8;
+    const LEAST_NESTING: i64 = 128;
+    const NESTING_PER_DEPTH: i64 = 8;
 
     /// For a value that this program has just encoded.
-    pub const UNLIMITED: Self = Self { steps: u64::MAX, depth: u32::MAX, nesting: u32::MAX };
+    pub const UNLIMITED: Self =
+        Self { steps: u64::MAX, depth: u32::MAX, nesting: i64::MAX, stack: None };
 
     /// For all the values in `input_len` bytes.
     pub fn new(limits: Limits, input_len: usize) -> Self {
@@ -30,8 +34,14 @@ impl Budget {
             .saturating_add(allocation.saturating_mul(Self::STEPS_PER_ALLOCATED_BYTE))
             .saturating_add((input_len as u64).saturating_mul(Self::STEPS_PER_INPUT_BYTE));
         let depth = limits.depth();
-        let nesting = depth.saturating_mul(Self::NESTING_PER_DEPTH);
-        Self { steps, depth, nesting: nesting.saturating_add(Self::LEAST_NESTING) }
+        let nesting = i64::from(depth) * Self::NESTING_PER_DEPTH + Self::LEAST_NESTING;
+        Self { steps, depth, nesting, stack: None }
+    }
+
+    /// Lets a walk from here go as deep as decoding does, which counts the stack and not the nodes.
+    #[must_use]
+    pub fn as_deep_as_decoding(self) -> Self {
+        Self { stack: Some(StackBound::from_here(self.depth)), ..self }
     }
 
     /// Pays in advance for `count` values of `steps` nodes each.
@@ -45,7 +55,8 @@ impl Budget {
     /// Goes one node deeper. If this succeeds, [`leave`](Self::leave) must follow.
     #[inline]
     pub fn enter(&mut self, recursive: bool) -> Result<(), Cause> {
-        if self.nesting == 0 || recursive && self.depth == 0 {
+        let is_full = self.nesting <= 0 && self.stack.is_none_or(StackBound::is_exceeded);
+        if is_full || recursive && self.depth == 0 {
             return Err(Cause::TooDeep);
         }
         self.nesting -= 1;

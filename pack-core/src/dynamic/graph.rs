@@ -34,8 +34,9 @@ pub enum Node {
 pub struct Field {
     pub name: String,
     pub node: NodeId,
-    /// Files don't hold this, and equality ignores it.
+    /// Files hold neither this nor `moved`, and equality ignores them.
     pub default: Option<WriteDefault>,
+    pub moved: Option<bool>,
 }
 
 impl PartialEq for Field {
@@ -105,10 +106,18 @@ impl Node {
 pub struct InvalidGraph(pub &'static str);
 
 /// A schema as a list of nodes, the root first. Every cycle passes through a [`Node::Recursive`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Graph {
     nodes: Vec<Node>,
     sizes: Vec<Size>,
+    /// Empty unless the graph is a Rust type's.
+    element_bytes: Vec<usize>,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes == other.nodes
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,7 +154,17 @@ impl Graph {
         let sizes = (0..nodes.len())
             .map(|id| measure(&nodes, id, max_height, &mut known))
             .collect::<Result<_, _>>()?;
-        Ok(Self { nodes, sizes })
+        Ok(Self { nodes, sizes, element_bytes: Vec::new() })
+    }
+
+    pub(super) fn holding(self, element_bytes: Vec<usize>) -> Self {
+        Self { element_bytes, ..self }
+    }
+
+    /// The least that decoding counts against the allocation limit for each element of a collection.
+    #[inline]
+    pub fn element_bytes(&self, node: NodeId) -> u64 {
+        self.element_bytes.get(node).map_or(1, |&bytes| bytes.max(1) as u64)
     }
 
     /// All the nodes, by [`NodeId`].

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 
 use super::{Field, Graph, Node, NodeId, Variant, Variants};
-use crate::schema::{Schema, Shape};
+use crate::schema::{Identity, Schema, Shape};
 
 /// Each use of a type gets nodes of its own, and so statistics of its own, until a graph has this
 /// many. Later uses share, since the number of uses can be exponential in the number of types.
@@ -15,7 +15,8 @@ impl Graph {
         let mut importer = Importer::default();
         importer.add(schema);
         let nodes = importer.nodes.into_iter().flatten().collect();
-        Self::measured(nodes, u32::MAX).expect("constants can form no cycle")
+        let graph = Self::measured(nodes, u32::MAX).expect("constants can form no cycle");
+        graph.holding(importer.element_bytes)
     }
 }
 
@@ -23,15 +24,16 @@ impl Graph {
 struct Importer {
     /// A node is `None` while its children are added.
     nodes: Vec<Option<Node>>,
-    /// The latest use of each derived type. Two types may share a name, so sizes count too.
-    latest: BTreeMap<(&'static str, u64, Option<u64>), NodeId>,
+    element_bytes: Vec<usize>,
+    /// The latest use of each derived type. `max_len` reaches into columns, so sizes count too.
+    latest: BTreeMap<(Identity, u64, Option<u64>), NodeId>,
 }
 
 impl Importer {
     fn add(&mut self, schema: &'static Schema) -> NodeId {
         let id = self.nodes.len();
-        if let Some(name) = schema.type_name {
-            let key = (name(), schema.min_bits, schema.max_bits);
+        if let Some(identity) = schema.identity {
+            let key = (identity(), schema.min_bits, schema.max_bits);
             if let Some(&earlier) = self.latest.get(&key)
                 && (self.nodes[earlier].is_none() || id >= UNSHARED_NODES)
             {
@@ -40,6 +42,7 @@ impl Importer {
             self.latest.insert(key, id);
         }
         self.nodes.push(None);
+        self.element_bytes.push(schema.element_bytes);
         self.nodes[id] = Some(self.node(schema.shape));
         id
     }
@@ -52,6 +55,7 @@ impl Importer {
                     name: field.name.into(),
                     node: self.add(field.schema),
                     default: field.default,
+                    moved: field.moved,
                 });
                 Node::Struct(fields.collect())
             }

@@ -137,10 +137,11 @@ impl<V: Visitor> Walk<'_, V> {
         let (mut done, len) = (0, self.count(id, node)?);
         while done < len {
             let skipped = self.visitor.bulk(id, done, len - done)?;
+            debug_assert!(skipped <= len - done, "the visitor ran past the last element");
             if skipped == 0 {
                 self.element(id, node, done)?;
             }
-            done = done.saturating_add(skipped.max(1));
+            done += skipped.max(1);
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! glam's vectors and quaternions. Each version's types are distinct, so all can be on at once.
 
-use super::vector::vector;
+use crate::types::viewed_as;
 
 macro_rules! vectors {
     ($glam:ident, $($scalar:ty: $($type:ident $len:literal),*;)*) => {$($(
-        vector!([] $glam::$type as [$scalar; $len], |it| (*it).into(), $glam::$type::from_array(it));
+        viewed_as!([] $glam::$type as [$scalar; $len], |it| (*it).into(), $glam::$type::from_array(it));
     )*)*};
 }
 
@@ -13,7 +13,7 @@ macro_rules! version {
         vectors! { $glam,
             f32: Vec2 2, Vec3 3, Vec3A 3, Vec4 4, Quat 4;
             f64: DVec2 2, DVec3 3, DVec4 4, DQuat 4;
-            bool: BVec2 2, BVec3 3, BVec4 4;
+            bool: BVec2 2, BVec3 3, BVec3A 3, BVec4 4, BVec4A 4;
             i8: I8Vec2 2, I8Vec3 3, I8Vec4 4;
             u8: U8Vec2 2, U8Vec3 3, U8Vec4 4;
             i16: I16Vec2 2, I16Vec3 3, I16Vec4 4;

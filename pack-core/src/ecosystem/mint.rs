@@ -1,11 +1,11 @@
 //! mint's vectors, points and quaternion.
 
-use super::vector::vector;
 use crate::Pack;
+use crate::types::viewed_as;
 
 macro_rules! vectors {
     ($($type:ident $len:literal),*) => {$(
-        vector!([T: Pack + Clone] mint::$type<T> as [T; $len], |it| it.clone().into(), it.into());
+        viewed_as!([T: Pack + Clone] mint::$type<T> as [T; $len], |it| it.clone().into(), it.into());
     )*};
 }
 

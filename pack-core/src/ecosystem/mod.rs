@@ -1,5 +1,9 @@
 //! Other crates' types, serde and `std::io`, each behind its feature.
 
+#[cfg(feature = "arrayvec")]
+mod arrayvec;
+#[cfg(any(feature = "heapless", feature = "arrayvec"))]
+mod fixed_capacity;
 #[cfg(any(feature = "glam032", feature = "glam033", feature = "glam034"))]
 mod glam;
 #[cfg(feature = "half")]
@@ -14,16 +18,12 @@ mod mint;
 mod nalgebra;
 #[cfg(feature = "serde")]
 pub mod serde;
+#[cfg(feature = "smallvec")]
+mod smallvec;
 #[cfg(feature = "serde")]
 mod through_serde;
-#[cfg(any(
-    feature = "glam032",
-    feature = "glam033",
-    feature = "glam034",
-    feature = "mint",
-    feature = "nalgebra035"
-))]
-mod vector;
+#[cfg(feature = "uuid")]
+mod uuid;
 #[cfg(not(feature = "serde"))]
 mod without_serde;
 

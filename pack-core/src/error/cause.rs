@@ -78,6 +78,9 @@ impl Cause {
     }
 }
 
+const OTHER_TYPE: &str =
+    "the writer's type may differ from the reader's, so compare their fingerprints";
+
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -91,9 +94,15 @@ impl fmt::Display for Cause {
             Self::TooLong { len, max } => write!(f, "the length {len} is over the limit of {max}"),
             Self::Truncated => f.write_str("the input is truncated: it ends before the value does"),
             Self::TrailingBytes { count } => {
-                write!(f, "the input has trailing data: {} after the value", Bytes(count))
+                write!(
+                    f,
+                    "the input has trailing data: {} after the value; {OTHER_TYPE}",
+                    Bytes(count)
+                )
             }
-            Self::NonZeroPadding => f.write_str("the padding bits of the last byte are not zero"),
+            Self::NonZeroPadding => {
+                write!(f, "the padding bits of the last byte are not zero; {OTHER_TYPE}")
+            }
             Self::InvalidCode => f.write_str("invalid code: it stands for no value in range"),
             Self::UnknownVariant { tag } => write!(f, "invalid tag: {tag} stands for no variant"),
             Self::InvalidUtf8 => f.write_str("the string is not valid UTF-8"),

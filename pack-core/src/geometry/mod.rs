@@ -21,7 +21,6 @@ mod lanes;
 mod lattice;
 mod math;
 mod quantizer;
-mod record;
 mod rotation;
 mod smallest_three;
 

@@ -90,9 +90,9 @@ impl Tree {
 
     /// The node at or above `from` that is of the same derived type as `schema`.
     fn enclosing(&self, from: usize, schema: &Schema) -> Option<usize> {
-        let name = schema.type_name?();
+        let identity = schema.identity?();
         core::iter::successors(Some(from), |&node| self.nodes[node].parent)
-            .find(|&node| self.nodes[node].schema.type_name.is_some_and(|other| other() == name))
+            .find(|&node| self.nodes[node].schema.identity.is_some_and(|other| other() == identity))
     }
 
     /// Paths are spelled as in the layout table.
@@ -132,7 +132,7 @@ impl Tree {
     /// Whether the node is a derived type, or a variant of one.
     fn has_own_attributes(&self, node: usize) -> bool {
         let is_derived = |node: usize| {
-            self.nodes[node].schema.type_name.is_some_and(|name| !name().starts_with("core::"))
+            self.nodes[node].schema.identity.is_some_and(|of| !of().name.starts_with("core::"))
         };
         let is_enum = |node: usize| matches!(self.nodes[node].schema.shape, Shape::Enum { .. });
         is_derived(node)

@@ -1,6 +1,6 @@
 //! Builds schemas from their parts, and sums up their sizes.
 
-use super::{Field, Schema, Shape, Tagging, Variant};
+use super::{Field, Identity, Schema, Shape, Tagging, Variant};
 use crate::bits::{BitWriter, varint};
 use crate::codec::{InvalidCodec, Leaf, Length};
 
@@ -12,12 +12,17 @@ pub(crate) const OPERATION_BITS: u32 = 2;
 impl Field {
     /// A field with no default.
     pub const fn new(name: &'static str, schema: &'static Schema) -> Self {
-        Self { name, schema, default: None }
+        Self { name, schema, default: None, moved: None }
     }
 
     /// The same, with a function that writes its default.
     pub const fn or_default(self, write: fn(&mut BitWriter<'_>) -> crate::Result<()>) -> Self {
         Self { default: Some(write), ..self }
+    }
+
+    /// The same, with its `moved` mark.
+    pub const fn moved(self, moved: bool) -> Self {
+        Self { moved: Some(moved), ..self }
     }
 }
 
@@ -33,7 +38,8 @@ impl Schema {
             max_change_bits: Some(0),
             lossy: false,
             skips: false,
-            type_name: None,
+            identity: None,
+            element_bytes: 0,
             problem: None,
             has_length: false,
             has_leaf: false,
@@ -156,9 +162,9 @@ impl Schema {
     }
 
     /// Makes it a type of its own, whose fields have answered for their own attributes.
-    pub const fn derived(self, type_name: fn() -> &'static str, skips: bool) -> Self {
+    pub const fn derived(self, identity: fn() -> Identity, skips: bool) -> Self {
         Self {
-            type_name: Some(type_name),
+            identity: Some(identity),
             skips: self.skips || skips,
             broken: self.broken || self.problem.is_some(),
             problem: None,
@@ -166,6 +172,11 @@ impl Schema {
             has_leaf: false,
             ..self
         }
+    }
+
+    /// Makes it a collection whose elements take so many bytes of memory.
+    pub(crate) const fn holding(self, element_bytes: usize) -> Self {
+        Self { element_bytes, ..self }
     }
 
     pub(crate) const fn or_problem(self, problem: &'static Option<InvalidCodec>) -> Self {

@@ -4,11 +4,13 @@ use super::{Ancestors, Schema, Shape, schema_of};
 use crate::Encode;
 use crate::codec::{FloatWidth, Form, Leaf, Length, Mapping, Primitive, Scalar, Wire};
 
-/// A hash of how a type is encoded. If two programs agree on it, they agree on the bytes.
+/// A hash of how a type is encoded. If two programs agree on it, they read each other's messages.
 ///
 /// It covers codecs, order, and the names of fields and variants, through recursion too. It
-/// ignores type names, `default`, `strict`, pointers and size assertions. It is the same on every
-/// platform and in every release. It walks the type, so compute it once.
+/// ignores type names, `default`, pointers and size assertions. It also misses `strict`, which can
+/// change a delta's meaning, and `recursive`, which counts towards the depth limit: keep those the
+/// same on both sides. It is the same on every platform and in every release. It walks the type,
+/// so compute it once.
 ///
 /// ```
 /// # use pack_core::{Pack, fingerprint};
@@ -23,17 +25,23 @@ use crate::codec::{FloatWidth, Form, Leaf, Length, Mapping, Primitive, Scalar, W
 /// assert_ne!(fingerprint::<Old>(), fingerprint::<Widened>());
 /// ```
 pub fn fingerprint<T: Encode + ?Sized>() -> u64 {
-    let mut hash = Fnv(0xcbf2_9ce4_8422_2325);
+    let mut hash = Fnv::NEW;
     hash.schema(schema_of::<T>(), None);
-    // FNV alone leaves its low bits weak, and a header may have room for those alone.
-    let mixed = (hash.0 ^ hash.0 >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    mixed ^ mixed >> 32
+    hash.finish()
 }
 
 /// The state of a 64-bit FNV-1a hash.
 pub(crate) struct Fnv(pub u64);
 
 impl Fnv {
+    pub const NEW: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    /// FNV alone leaves its low bits weak, and a header may have room for those alone.
+    pub fn finish(self) -> u64 {
+        let mixed = (self.0 ^ self.0 >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed ^ mixed >> 32
+    }
+
     pub fn bytes(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

@@ -7,6 +7,8 @@ mod fingerprint;
 mod layout;
 mod tags;
 
+use core::any::TypeId;
+
 #[cfg(feature = "alloc")]
 pub(crate) use build::OPERATION_BITS;
 pub(crate) use build::length_of;
@@ -42,9 +44,11 @@ pub struct Schema {
     pub lossy: bool,
     /// It holds a skipped field, at any depth.
     pub skips: bool,
-    /// The Rust name of a derived type. It tells when a walk has come back to a type that it is
-    /// already inside; the address of a constant can't, since there may be several.
-    pub type_name: Option<fn() -> &'static str>,
+    /// Which derived type it is. This tells when a walk has come back to a type that it is already
+    /// inside; the address of a constant can't, since there may be several.
+    pub identity: Option<fn() -> Identity>,
+    /// The bytes that decoding allocates for each element, if this is a collection.
+    pub element_bytes: usize,
     /// Why the field's attributes don't suit this type.
     pub(crate) problem: Option<&'static InvalidCodec>,
     /// The field's `max_len` has found something to bound.
@@ -55,6 +59,21 @@ pub struct Schema {
     pub(crate) broken: bool,
     /// These are the fields of `None` or `Some`.
     pub(crate) option_payload: bool,
+}
+
+/// A derived type. Its name alone is not enough: two versions of a crate share their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Identity {
+    id: TypeId,
+    /// Its path in Rust.
+    pub name: &'static str,
+}
+
+impl Identity {
+    /// That of `T`, whatever its lifetimes are.
+    pub fn of<T: ?Sized>() -> Self {
+        Self { id: typeid::of::<T>(), name: core::any::type_name::<T>() }
+    }
 }
 
 /// The kinds of type.
@@ -105,6 +124,8 @@ pub struct Field {
     pub schema: &'static Schema,
     /// Writes the field's `default`, whole.
     pub default: Option<fn(&mut BitWriter<'_>) -> Result<()>>,
+    /// Its `moved` mark: whether an older file may hold it in a struct round or beside its own.
+    pub moved: Option<bool>,
 }
 
 /// One variant of an enum.
@@ -168,20 +189,20 @@ impl Schema {
 
 /// The derived types that a walk is inside, innermost first.
 struct Ancestors<'a> {
-    name: &'static str,
+    identity: Identity,
     outer: Option<&'a Self>,
 }
 
 impl<'a> Ancestors<'a> {
     /// The list inside `schema`, if that is a derived type.
     fn within(outer: Option<&'a Self>, schema: &Schema) -> Option<Self> {
-        Some(Self { name: schema.type_name?(), outer })
+        Some(Self { identity: schema.identity?(), outer })
     }
 
     /// How many other derived types lie between here and `schema`, if the walk is inside it.
     fn distance(list: Option<&Self>, schema: &Schema) -> Option<u64> {
-        let name = schema.type_name?();
+        let identity = schema.identity?();
         let mut all = core::iter::successors(list, |ancestor| ancestor.outer);
-        all.position(|ancestor| ancestor.name == name).map(|distance| distance as u64)
+        all.position(|ancestor| ancestor.identity == identity).map(|distance| distance as u64)
     }
 }

@@ -159,6 +159,6 @@ fn find(variants: &[Variant], matches: impl Fn(&Variant) -> bool) -> Option<usiz
     }
     let numbered = variants.iter().zip(1..);
     numbered
-        .fold(0usize, |found, (variant, number)| found | usize::from(matches(variant)) * number)
+        .fold(0usize, |found, (variant, number)| found | (usize::from(matches(variant)) * number))
         .checked_sub(1)
 }

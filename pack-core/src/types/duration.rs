@@ -29,7 +29,7 @@ impl Record<Plain> for Duration {
         Field::new("secs", member_schema::<Item<u64, Plain>>()),
         Field::new("nanos", member_schema::<Item<u32, Nanos>>()),
     ])
-    .derived(core::any::type_name::<Self>, false);
+    .derived(crate::schema::Identity::of::<Self>, false);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit<V: Visit>(value: &Self, visitor: &mut V) -> Flow {

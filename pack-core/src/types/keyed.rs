@@ -53,7 +53,8 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Plan<M, K
     const KEY: &'static Schema = <Auto<K> as Encoder<M::Key>>::SCHEMA;
     const VALUE: &'static Schema = <Auto<A> as Encoder<M::Value>>::SCHEMA;
     const SCHEMA: &'static Schema =
-        &Schema::keyed(Self::RESULT, Self::KEY, if M::IS_SET { None } else { Some(Self::VALUE) });
+        &Schema::keyed(Self::RESULT, Self::KEY, if M::IS_SET { None } else { Some(Self::VALUE) })
+            .holding(size_of::<(M::Key, M::Value)>());
     /// Keys come back as they were, so the receiver can look them up and none can collide.
     const EXACT_KEYS: bool = !Self::KEY.lossy && !Self::KEY.skips;
 

@@ -10,14 +10,17 @@ mod keyed;
 mod leaf;
 #[cfg(feature = "alloc")]
 mod maps;
+mod net;
 mod option;
 #[cfg(feature = "alloc")]
 mod owning;
 mod pointer;
 mod primitive;
+mod range;
 pub(crate) mod sequence;
 pub(crate) mod string;
 mod tuple;
+mod wrapper;
 
 #[cfg(feature = "alloc")]
 pub(crate) use elements::Run;
@@ -39,5 +42,30 @@ macro_rules! coded_as {
     };
 }
 
-pub(crate) use coded_as;
+/// Converts between a type and another view of the same data, such as a vector and its array.
+pub enum View {}
+
+/// Gives a type the attributes, the bytes and the fingerprint of its view.
+macro_rules! viewed_as {
+    ([$($generics:tt)*] $type:ty as $view:ty, |$value:ident| $pack:expr, $unpack:expr) => {
+        impl<$($generics)*> $crate::Convert<$type> for $crate::types::View {
+            type Packed = $view;
+            const TRANSPARENT: bool = true;
+
+            #[inline(always)]
+            fn pack($value: &$type) -> $crate::Result<$view> {
+                Ok($pack)
+            }
+
+            #[inline(always)]
+            fn unpack($value: $view) -> $crate::Result<$type> {
+                Ok($unpack)
+            }
+        }
+
+        $crate::types::coded_as!([$($generics)*] $type => $crate::types::View);
+    };
+}
+
 pub(crate) use elements::Collect;
+pub(crate) use {coded_as, viewed_as};

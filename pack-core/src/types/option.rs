@@ -1,6 +1,7 @@
 //! `Option` and `Result`, which are coded as the enums that they are.
 
-use crate::coder::{Attributes, Auto, Build, Decoder, Fields, Flow, Item, Plain, Reading, Record};
+use crate::coder::declare::{enumeration, passes_attributes_on};
+use crate::coder::{Attributes, Auto, Build, Decoder, Flow, Item, Reading, Record};
 use crate::coder::{
     Encoder, Faults, Sink, Source, Stop, Visit, VisitMut, VisitPairs, member_schema,
 };
@@ -28,13 +29,7 @@ fn blame_payload(option: &'static Schema, state: &mut impl Faults) -> Stop {
     state.within(option, 1)
 }
 
-impl<T: Encode> Encode for Option<T> {
-    type Encoder<A: Attributes> = Fields<A, Plain>;
-}
-
-impl<T: Decode> Decode for Option<T> {
-    type Decoder<A: Attributes> = Fields<A, Plain>;
-}
+passes_attributes_on!([T] Option<T>);
 
 impl<T: Encode, A: Attributes> Record<A> for Option<T> {
     const SCHEMA: &'static Schema = &option(&[
@@ -105,74 +100,4 @@ impl<T: Decode, A: Attributes> Build<A> for Option<T> {
     }
 }
 
-impl<T: Encode, E: Encode> Encode for Result<T, E> {
-    type Encoder<A: Attributes> = Fields<A, Plain>;
-}
-
-impl<T: Decode, E: Decode> Decode for Result<T, E> {
-    type Decoder<A: Attributes> = Fields<A, Plain>;
-}
-
-impl<T: Encode, E: Encode, A: Attributes> Record<A> for Result<T, E> {
-    const SCHEMA: &'static Schema = &Schema::enumeration(
-        &[
-            variant("Ok", 0, &Schema::structure(&[Field::new("0", member_schema::<Item<T, A>>())])),
-            variant(
-                "Err",
-                1,
-                &Schema::structure(&[Field::new("0", member_schema::<Item<E, A>>())]),
-            ),
-        ],
-        Tagging::Position,
-    );
-
-    #[inline]
-    fn position(value: &Self) -> usize {
-        value.is_err().into()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn visit<V: Visit>(value: &Self, visitor: &mut V) -> Flow {
-        visitor.variant(value.is_err().into());
-        match value {
-            Ok(value) => visitor.field::<Item<T, A>>(value),
-            Err(error) => visitor.field::<Item<E, A>>(error),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn visit_pairs<V: VisitPairs>(base: &Self, value: &Self, visitor: &mut V) -> Flow {
-        match (base, value) {
-            (Ok(base), Ok(value)) => visitor.field::<Item<T, A>>(base, value),
-            (Err(base), Err(error)) => visitor.field::<Item<E, A>>(base, error),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl<T: Decode, E: Decode, A: Attributes> Build<A> for Result<T, E> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
-        Ok(if position == 0 {
-            Ok(reading.field::<Auto<A>, T>()?)
-        } else {
-            Err(reading.field::<Auto<A>, E>()?)
-        })
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn visit_mut<V: VisitMut>(value: &mut Self, visitor: &mut V) -> Flow {
-        match value {
-            Ok(value) => visitor.field::<Auto<A>, T>(value),
-            Err(error) => visitor.field::<Auto<A>, E>(error),
-        }
-    }
-
-    #[inline]
-    fn rebuild(value: &Self, depth: u32) -> Result<Self, Cause> {
-        Ok(match value {
-            Ok(value) => Ok(Auto::<A>::duplicate(value, depth)?),
-            Err(error) => Err(Auto::<A>::duplicate(error, depth)?),
-        })
-    }
-}
+enumeration!([T, E] Result<T, E>, tag_bits: 1, 0 Ok(T), 1 Err(E));

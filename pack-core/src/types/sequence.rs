@@ -37,7 +37,8 @@ impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Plan<Q, A> {
     const RESULT: &'static Result<Length, InvalidCodec> = &Length::plan(&A::SPEC, Q::CAPACITY);
     const LENGTH: Length = length_of(Self::RESULT);
     const ELEMENT: &'static Schema = <Auto<A> as Encoder<Q::Element>>::SCHEMA;
-    const RUN: Run = Run::of(&Schema::sequence(Self::RESULT, Self::ELEMENT));
+    const RUN: Run =
+        Run::of(&Schema::sequence(Self::RESULT, Self::ELEMENT).holding(size_of::<Q::Element>()));
 }
 
 #[inline]

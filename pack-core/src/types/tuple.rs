@@ -2,20 +2,15 @@
 
 use core::marker::PhantomData;
 
-use crate::coder::{Attributes, Auto, Build, Decoder, Fields, Flow, Item, Plain, Reading, Record};
+use crate::coder::declare::passes_attributes_on;
+use crate::coder::{Attributes, Auto, Build, Decoder, Flow, Item, Reading, Record};
 use crate::coder::{Source, Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema};
 use crate::{Cause, Convert, Decode, Encode, Result};
 
 macro_rules! tuple {
     ($($index:tt $type:ident)*) => {
-        impl<$($type: Encode),*> Encode for ($($type,)*) {
-            type Encoder<A: Attributes> = Fields<A, Plain>;
-        }
-
-        impl<$($type: Decode),*> Decode for ($($type,)*) {
-            type Decoder<A: Attributes> = Fields<A, Plain>;
-        }
+        passes_attributes_on!([$($type),*] ($($type,)*));
 
         #[allow(unused_variables, reason = "`()` has no fields")]
         impl<$($type: Encode,)* A: Attributes> Record<A> for ($($type,)*) {

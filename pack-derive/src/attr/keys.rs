@@ -77,6 +77,7 @@ impl Place {
                 ("offset", Value("16")),
                 ("recursive", Nothing),
                 ("rename", Value("\"old_name\"")),
+                ("moved", Optional),
             ],
             Self::Quant => &[
                 ("bits", Value("12")),

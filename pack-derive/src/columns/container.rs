@@ -24,7 +24,6 @@ pub fn impls(plan: &Plan<'_>) -> TokenStream {
     let (methods, traits, wire) = (methods(plan), standard_traits(plan), wire_traits(plan));
     let accessors = plan.fields.iter().map(|field| accessor(plan, field));
     quote! {
-        #[allow(dead_code)]
         impl #generics #columns #bounds {
             #methods
             #(#accessors)*

@@ -12,7 +12,6 @@ use crate::expand::{default, members};
 pub fn declare(plan: &Plan<'_>) -> TokenStream {
     let (marker, krate) = (&plan.marker, &plan.container.krate);
     quote! {
-        #[allow(dead_code)]
         struct #marker<const N: #krate::__private::usize, Row>(#krate::__private::PhantomData<Row>);
     }
 }

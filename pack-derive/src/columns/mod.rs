@@ -12,6 +12,7 @@ use syn::{Data, Generics, Type, parse_quote};
 use crate::ast::{Container, Field};
 use crate::errors::Errors;
 use crate::expand::{Context, bounds};
+use crate::tokens::generated;
 
 /// What every part of the output needs to know.
 struct Plan<'a> {
@@ -31,7 +32,7 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(container: &'a Container<'a>) -> Self {
-        let (context, ident) = (Context::new(container, true), &container.input.ident);
+        let (context, ident) = (Context::new(container, true), generated(&container.input.ident));
         let fields = &container.variants[0].fields[..];
         let mut view_generics = container.input.generics.clone();
         view_generics.params.insert(0, parse_quote!('__columns));
@@ -78,8 +79,8 @@ impl<'a> Plan<'a> {
     /// Declares a struct with the row's own bounds.
     fn declare(&self, name: &Ident, generics: &Generics, body: TokenStream) -> TokenStream {
         let (vis, clause) = (&self.container.input.vis, &generics.where_clause);
-        self.context
-            .without_self(quote!(#[allow(dead_code)] #vis struct #name #generics #clause { #body }))
+        let allowed = self.container.allowed_lints();
+        self.context.without_self(quote!(#allowed #vis struct #name #generics #clause { #body }))
     }
 }
 

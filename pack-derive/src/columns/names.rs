@@ -71,6 +71,6 @@ pub fn check(container: &Container<'_>, errors: &mut Errors) {
         let remedy = format!(
             "rename the field, and keep its name in files with #[pack(rename = \"{name}\")]"
         );
-        errors.add(field.member.span(), format!("`{name}` is already {taken}; {remedy}"));
+        errors.add(field.source.ident.span(), format!("`{name}` is already {taken}; {remedy}"));
     }
 }

@@ -26,7 +26,6 @@ pub fn impls(plan: &Plan<'_>) -> TokenStream {
     quote! {
         #(#reading)*
 
-        #[allow(dead_code)]
         impl #generics #mutable #arguments #bounds { #writing }
 
         #[automatically_derived]
@@ -68,7 +67,6 @@ fn reading(plan: &Plan<'_>, view: &Ident) -> TokenStream {
         quote!(#member: Self::#getter(self))
     });
     quote! {
-        #[allow(dead_code)]
         impl #generics #view #arguments #bounds {
             #(#getters)*
 

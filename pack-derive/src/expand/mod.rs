@@ -63,10 +63,9 @@ impl<'a> Context<'a> {
 
     /// Hides helper items, and gives the crate one name however the user reaches it.
     pub fn wrap(&self, items: TokenStream) -> TokenStream {
-        let krate = &self.container.krate;
+        let (krate, allowed) = (&self.container.krate, self.container.allowed_lints());
         quote! {
-            #[allow(private_bounds, private_interfaces, unused_variables, unused_parens, unreachable_code)]
-            #[allow(unreachable_patterns, deprecated, dead_code, non_snake_case, clippy::all, clippy::pedantic)]
+            #allowed
             const _: () = {
                 use #krate::{self as __pack, __private as __p};
                 #items

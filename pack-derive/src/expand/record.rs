@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::schema::{default, schema};
 use super::{Context, bounds, checks};
 use crate::ast::{Field, Variant};
+use crate::tokens::generated;
 
 /// A variant with more fields is split into groups, each in a function of its own.
 const MOST_FIELDS_INLINE: usize = 64;
@@ -80,6 +81,8 @@ fn record(context: &Context<'_>) -> TokenStream {
         let calls = in_turn(calls);
         quote!((&#base, &#value) => #calls,)
     });
+    let visit =
+        of_variants(context, quote!(__p::flow), quote!(match *__value { #(#visits)* #otherwise }));
     quote! {
         const SCHEMA: &'static __p::Schema = {
             let __schema: &'static __p::Schema = #schema;
@@ -91,7 +94,7 @@ fn record(context: &Context<'_>) -> TokenStream {
 
         #inline
         fn visit<__V: __p::Visit>(__value: &Self, __visitor: &mut __V) -> __p::Flow {
-            __p::flow(match *__value { #(#visits)* #otherwise })
+            #visit
         }
 
         #inline
@@ -117,7 +120,7 @@ fn build(context: &Context<'_>) -> TokenStream {
         }
     });
     let otherwise = union_arm(context);
-    let uninhabited = variants.is_empty().then(|| quote!(_ => return __p::Result::Err(__p::Stop),));
+    let uninhabited = variants.is_empty().then(|| quote!(_ => __p::Result::Err(__p::Stop),));
     let value = Bindings::new(context, "value");
     let visits = variants.iter().map(|variant| {
         let calls = variant.wire_fields().map(|field| {
@@ -137,8 +140,12 @@ fn build(context: &Context<'_>) -> TokenStream {
         let pattern = value.pattern(variant, None);
         quote!(#pattern => #copy,)
     });
-    let build = arms.result(quote!(match __position { #(#builds)* #uninhabited }));
-    let rebuild = arms.result(quote!(match *__value { #(#copies)* #otherwise }));
+    let build =
+        of_variants(context, arms.wrapper(), quote!(match __position { #(#builds)* #uninhabited }));
+    let rebuild =
+        of_variants(context, arms.wrapper(), quote!(match *__value { #(#copies)* #otherwise }));
+    let visit =
+        of_variants(context, quote!(__p::flow), quote!(match *__value { #(#visits)* #otherwise }));
     quote! {
         #inline
         fn build<__S: __p::Source>(__position: __p::usize, __reading: &mut __p::Reading<'_, __S>) -> __p::Flow<Self> {
@@ -147,7 +154,7 @@ fn build(context: &Context<'_>) -> TokenStream {
 
         #inline
         fn visit_mut<__V: __p::VisitMut>(__value: &mut Self, __visitor: &mut __V) -> __p::Flow {
-            __p::flow(match *__value { #(#visits)* #otherwise })
+            #visit
         }
 
         #[inline]
@@ -183,11 +190,21 @@ impl Arms {
         }
     }
 
-    fn result(self, matching: TokenStream) -> TokenStream {
+    /// What makes a result of the `match`, if it is not one already.
+    fn wrapper(self) -> TokenStream {
         match self {
-            Self::Together => quote!(__p::Ok(#matching)),
-            Self::Apart => matching,
+            Self::Together => quote!(__p::Ok),
+            Self::Apart => quote!(),
         }
+    }
+}
+
+/// Calls `function` on a `match` of the variants. With none, the call would be unreachable code.
+fn of_variants(context: &Context<'_>, function: TokenStream, matching: TokenStream) -> TokenStream {
+    if context.container.variants.is_empty() || function.is_empty() {
+        matching
+    } else {
+        quote!(#function(#matching))
     }
 }
 
@@ -209,7 +226,7 @@ fn union_arm(context: &Context<'_>) -> Option<TokenStream> {
 }
 
 fn path(variant: &Variant<'_>) -> TokenStream {
-    variant.ident.map_or(quote!(Self), |ident| quote!(Self::#ident))
+    variant.ident.map(generated).map_or(quote!(Self), |ident| quote!(Self::#ident))
 }
 
 /// Names for the fields of the argument `__{role}`.

@@ -9,6 +9,7 @@ use super::member::optional_integer;
 use super::value::default_value;
 use super::value::integer;
 use crate::ast::{Field, Variant};
+use crate::tokens::generated_at;
 
 pub fn schema(context: &Context<'_>) -> TokenStream {
     let container = context.container;
@@ -21,7 +22,7 @@ pub fn schema(context: &Context<'_>) -> TokenStream {
         structure(context, &container.variants[0])
     };
     let skips = container.fields().any(Field::is_skipped);
-    quote!(&#shape.derived(__p::type_name::<Self>, #skips))
+    quote!(&#shape.derived(__p::Identity::of::<Self>, #skips))
 }
 
 fn structure(context: &Context<'_>, variant: &Variant<'_>) -> TokenStream {
@@ -31,7 +32,11 @@ fn structure(context: &Context<'_>, variant: &Variant<'_>) -> TokenStream {
             let value = default(field);
             quote!(.or_default(|__writer| __p::write_default::<#marker>(#value, __writer)))
         });
-        quote!(__p::Field::new(#name, __p::member_schema::<#marker>()) #default)
+        let moved = field.pack.get("moved").map(|entry| match &entry.value {
+            value if value.is_empty() => quote!(.moved(true)),
+            value => quote!(.moved(#value)),
+        });
+        quote!(__p::Field::new(#name, __p::member_schema::<#marker>()) #default #moved)
     });
     quote!(__p::Schema::structure(&[#(#fields),*]))
 }
@@ -39,9 +44,9 @@ fn structure(context: &Context<'_>, variant: &Variant<'_>) -> TokenStream {
 /// The value of a field that is not on the wire.
 pub fn default(field: &Field<'_>) -> TokenStream {
     match field.pack.get("default") {
-        _ if field.invalid => quote!(::core::unreachable!()),
+        _ if field.invalid => quote!(__p::invalid_field()),
         Some(entry) if !entry.value.is_empty() => default_value(&entry.value),
-        _ => quote_spanned!(field.source.ty.span()=> __p::Default::default()),
+        _ => quote_spanned!(generated_at(field.source.ty.span())=> __p::Default::default()),
     }
 }
 

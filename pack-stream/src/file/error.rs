@@ -160,8 +160,10 @@ impl fmt::Display for FileError {
             Self::Damaged { reason } => write!(f, "the file is damaged: {reason}"),
             Self::InvalidSchema { reason } => write!(f, "the schema is invalid: {reason}"),
             Self::Incompatible { field, reason } => in_field(f, field, &Printable(reason)),
-            Self::Stored { field, cause } => in_field(f, field, cause),
-            Self::Value(error) => write!(f, "{error}"),
+            Self::Stored { field, cause } => {
+                in_field(f, field, &format_args!("{cause}{}", remedy(*cause)))
+            }
+            Self::Value(error) => write!(f, "{error}{}", remedy(error.cause())),
             Self::DamagedChunk { ticks } => match (ticks.start(), ticks.end()) {
                 (first, &u64::MAX) => write!(f, "the replay is damaged from tick {first} on"),
                 (first, last) => write!(f, "the chunk of ticks {first} to {last} is damaged"),
@@ -180,6 +182,10 @@ impl fmt::Display for FileError {
             Self::InFrame { tick, id: None, error } => write!(f, "tick {tick}, event: {error}"),
         }
     }
+}
+
+fn remedy(cause: Cause) -> &'static str {
+    if cause == Cause::AllocationLimit { "; raise `max_allocation`" } else { "" }
 }
 
 fn in_field(f: &mut fmt::Formatter<'_>, field: &str, what: &dyn fmt::Display) -> fmt::Result {

@@ -26,7 +26,7 @@ impl FileKind {
     pub(crate) const fn header(self) -> [u8; Self::HEADER_LEN] {
         match self {
             Self::Save => *b"\x89PKS\x01",
-            Self::Replay => *b"\x89PKR\x01",
+            Self::Replay => *b"\x89PKR\x02",
         }
     }
 

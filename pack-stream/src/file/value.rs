@@ -166,6 +166,7 @@ impl Reader<'_, '_> {
 
     fn list(&mut self, id: NodeId, element: NodeId) -> Result<Value, Fault> {
         let len = self.schema.graph()[id].read_len(self.input)?;
+        self.check_room(id, len)?;
         let mut values = self.reserve(len)?;
         for step in 0..len as usize {
             values.push(self.child(id, step, element)?);
@@ -175,12 +176,20 @@ impl Reader<'_, '_> {
 
     fn map(&mut self, id: NodeId, length: Length, parts: [NodeId; 2]) -> Result<Value, Fault> {
         let len = length.read(self.input)?;
+        self.check_room(id, len)?;
         let mut entries = self.reserve(len)?;
         for index in 0..len as usize {
             let key = self.child(id, 2 * index, parts[0])?;
             entries.push((key, self.child(id, 2 * index + 1, parts[1])?));
         }
         Ok(Value::Map(entries))
+    }
+
+    /// Refuses elements that can't all be paid for, before any is made.
+    fn check_room(&self, collection: NodeId, len: u64) -> Result<(), Cause> {
+        let values = len.saturating_mul(self.schema.graph().element_steps(collection));
+        let fits = values <= (*self.allocation / size_of::<Value>()) as u64;
+        if fits { Ok(()) } else { Err(Cause::AllocationLimit) }
     }
 
     fn reserve<T>(&mut self, count: u64) -> Result<Vec<T>, Cause> {

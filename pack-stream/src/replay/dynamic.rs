@@ -12,6 +12,7 @@ use super::frame::Values;
 use super::model::{Account, Ledger};
 use super::playback::Playback;
 use super::{ChunkInfo, Frame, ReplayOptions};
+use crate::file::limits;
 use crate::{FieldCost, FileError, FileSchema, Value};
 
 /// Reads a replay with no Rust type at hand. It is otherwise a [`Replay`](crate::Replay).
@@ -185,8 +186,8 @@ impl<R> DynamicReplay<R> {
     /// # Errors
     /// If it is invalid under its own schema, or over the limits.
     pub fn header(&self) -> Result<Option<Value>, FileError> {
-        let limits = self.playback.options.limits;
         let read = |(schema, plain): &(FileSchema, Vec<u8>)| {
+            let limits = limits::or_default(self.playback.options.limits, plain.len());
             read_value(
                 schema,
                 plain,

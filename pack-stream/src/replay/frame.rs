@@ -1,6 +1,6 @@
 //! A frame's values.
 
-use std::fmt;
+use std::{fmt, iter, slice};
 
 use super::model::{Scene, Shape};
 use crate::FileError;
@@ -45,6 +45,24 @@ impl<'a, T, E> Frame<'a, T, E> {
     /// The events, in the order in which they were pushed.
     pub fn events(&self) -> &'a [E] {
         self.events
+    }
+}
+
+impl<'a, T, E> IntoIterator for Frame<'a, T, E> {
+    type Item = (u64, &'a T);
+    type IntoIter = iter::Map<slice::Iter<'a, (u64, T)>, fn(&'a (u64, T)) -> Self::Item>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.entities.iter().map(|(id, value)| (*id, value))
+    }
+}
+
+impl<'a, T, E> IntoIterator for &Frame<'a, T, E> {
+    type Item = (u64, &'a T);
+    type IntoIter = <Frame<'a, T, E> as IntoIterator>::IntoIter;
+
+    fn into_iter(self) -> Self::IntoIter {
+        (*self).into_iter()
     }
 }
 

@@ -32,14 +32,21 @@ impl Head {
         let mut out = FileKind::Replay.header().to_vec();
         let heading = Heading { body_len: body.len() as u64, ..Heading::default() };
         let seed = crc32fast::hash(&out);
-        record::write(&mut out, seed, &heading, &body);
+        record::write(&mut out, seed, &heading, None, &body);
         Ok((out, crc32fast::hash(&body)))
     }
 
     /// Also returns the file's other records, and where they start.
     pub fn read<R: Read + Seek>(mut reader: R) -> Result<(Self, Records<R>, u64), FileError> {
         let (base, end) = (reader.stream_position()?, reader.seek(SeekFrom::End(0))?);
-        let mut records = Records { reader, base, len: end.saturating_sub(base), seed: 0 };
+        let mut records = Records {
+            reader,
+            base,
+            len: end.saturating_sub(base),
+            version: 0,
+            head_seed: 0,
+            seed: 0,
+        };
         let mut start = [0; FileKind::HEADER_LEN];
         if FileKind::of(records.read_at(0, &mut start)?).is_none() {
             // A file that has just been written stands at its end.
@@ -47,11 +54,12 @@ impl Head {
         }
         let start = records.read_at(0, &mut start)?;
         FileKind::Replay.check_header(start)?;
-        records.seed = crc32fast::hash(start);
+        (records.version, records.head_seed) = (start[start.len() - 1], crc32fast::hash(start));
+        records.seed = records.head_seed;
         let record = match records.at(start.len() as u64)? {
             Found::Record(record) if record.bytes().end <= records.len => record,
             Found::Record(_) | Found::End => return Err(FileError::Truncated),
-            Found::Garbage => return Err(DAMAGED),
+            Found::Head(_) | Found::Garbage => return Err(DAMAGED),
         };
         let mut body = Vec::new();
         if !records.read_body(&record, &mut body)? {

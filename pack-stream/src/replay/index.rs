@@ -3,21 +3,25 @@
 use std::io::{self, Read, Seek};
 use std::ops::{Range, RangeInclusive};
 
-use pack_core::Pack;
+use pack_core::bits::varint;
+use pack_core::{BitReader, Pack};
 
-use super::record::{self, Found, Heading, Record, Records};
+use super::record::{self, Found, Heading, Links, Record, Records};
+use super::scan;
 
 /// The file ends with the place of the index.
-const TRAILER_BYTES: u64 = 8;
+pub(super) const TRAILER_BYTES: u64 = 8;
 
 /// A run of frames that starts at a keyframe, and can be read with no other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChunkInfo {
-    ticks: RangeInclusive<u64>,
+    pub(super) ticks: RangeInclusive<u64>,
     frames: u64,
-    bytes: Range<u64>,
+    pub(super) bytes: Range<u64>,
     /// It is known only as a hole between other chunks.
     lost: bool,
+    /// As the index has it.
+    checksum: Option<u32>,
 }
 
 impl ChunkInfo {
@@ -37,26 +41,29 @@ impl ChunkInfo {
         self.bytes.clone()
     }
 
-    fn of(heading: &Heading, bytes: Range<u64>) -> Self {
+    pub(super) fn lost(ticks: RangeInclusive<u64>, frames: u64, bytes: Range<u64>) -> Self {
+        Self { ticks, frames, bytes, lost: true, checksum: None }
+    }
+
+    pub(super) fn of(heading: &Heading, bytes: Range<u64>) -> Self {
         Self {
             ticks: heading.first_tick..=heading.last_tick(),
             frames: heading.frames,
             bytes,
             lost: false,
+            checksum: None,
         }
     }
 
-    /// The chunk's record, unless its heading is damaged.
+    /// The chunk's record, unless its heading is damaged or another chunk has taken its place.
     pub(super) fn find(
         &self,
         records: &mut Records<impl Read + Seek>,
     ) -> io::Result<Option<Record>> {
-        Ok(match records.at(self.bytes.start)? {
-            Found::Record(record) if Self::of(&record.heading, record.bytes()) == *self => {
-                Some(record)
-            }
-            _ => None,
-        })
+        let Found::Record(record) = records.at(self.bytes.start)? else { return Ok(None) };
+        let checksum = self.checksum.map(|_| records.stored_checksum(&record)).transpose()?;
+        Ok((Self { checksum, ..Self::of(&record.heading, record.bytes()) } == *self)
+            .then_some(record))
     }
 }
 
@@ -78,7 +85,8 @@ struct Entry {
 /// Lays out a replay's records, and remembers them for the index.
 pub struct IndexWriter {
     seed: u32,
-    entries: Vec<Entry>,
+    entries: Vec<(Entry, u32)>,
+    links: Option<Links>,
     frames: u64,
     next_tick: u64,
     len: u64,
@@ -87,7 +95,7 @@ pub struct IndexWriter {
 impl IndexWriter {
     /// For a file whose head has this checksum and length.
     pub fn new(seed: u32, len: u64) -> Self {
-        Self { seed, entries: Vec::new(), frames: 0, next_tick: 0, len }
+        Self { seed, entries: Vec::new(), links: None, frames: 0, next_tick: 0, len }
     }
 
     /// Appends a chunk of some frames, and pads its body to `least_len`.
@@ -111,14 +119,12 @@ impl IndexWriter {
             padding,
         };
         let start = out.len();
-        record::write(out, self.seed, &heading, &body);
+        let checksum = record::write(out, self.seed, &heading, self.links, &body);
+        self.links = Some(Links::after(self.links, checksum));
         let len = (out.len() - start) as u64;
-        self.entries.push(Entry {
-            frames,
-            gap: first_tick - self.next_tick,
-            holes: span - (frames - 1),
-            len,
-        });
+        let entry =
+            Entry { frames, gap: first_tick - self.next_tick, holes: span - (frames - 1), len };
+        self.entries.push((entry, checksum));
         self.frames += frames;
         self.next_tick = ticks.end().saturating_add(1);
         self.len += len;
@@ -132,14 +138,14 @@ impl IndexWriter {
             body_len: body.len() as u64,
             ..Heading::default()
         };
-        record::write(out, self.seed, &heading, &body);
+        record::write(out, self.seed, &heading, self.links, &body);
         out.extend(self.len.to_le_bytes());
     }
 }
 
 /// How a file ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Ending {
+pub(super) enum Ending {
     Index,
     DamagedIndex,
     Cut,
@@ -162,13 +168,13 @@ impl Index {
             && record.heading.frames == 0
             && record.bytes().end == records.len.saturating_sub(TRAILER_BYTES)
             && records.read_body(&record, &mut body)?
-            && let Some(chunks) = listed(&body, start..place)
+            && let Some(chunks) = listed(&body, records.version, start..place)
+            && !starts_with_other_chunk(records, start, &record)?
         {
             return Ok(Self { chunks, ending: Ending::Index });
         }
-        let mut scan = Scan { chunks: Vec::new(), frames: 0, end: start };
-        let ending = scan.run(records, place)?;
-        Ok(Self { chunks: scan.chunks, ending })
+        let (chunks, ending) = scan::run(records, start, place)?;
+        Ok(Self { chunks, ending })
     }
 
     pub fn is_cut(&self) -> bool {
@@ -191,102 +197,44 @@ impl Index {
     }
 }
 
+/// Whether a recording was written over the start of the one that `index` belongs to.
+fn starts_with_other_chunk(
+    records: &mut Records<impl Read + Seek>,
+    start: u64,
+    index: &Record,
+) -> io::Result<bool> {
+    let (Some(links), Found::Record(first)) = (index.links, records.at(start)?) else {
+        return Ok(false);
+    };
+    Ok(records.stored_checksum(&first)? != links.first
+        && records.read_body(&first, &mut Vec::new())?)
+}
+
 /// The chunks that an index lists, if they fill `bytes` exactly.
-fn listed(body: &[u8], bytes: Range<u64>) -> Option<Vec<ChunkInfo>> {
+fn listed(body: &[u8], version: u8, bytes: Range<u64>) -> Option<Vec<ChunkInfo>> {
+    let mut reader = BitReader::new(body);
+    let mut entries = Vec::new();
+    for _ in 0..varint::read(&mut reader).ok()? {
+        entries.push((
+            reader.read::<Entry>().ok()?,
+            (version > 1).then(|| reader.read()).transpose().ok()?,
+        ));
+    }
+    reader.finish().ok()?;
     let (mut next_tick, mut start, mut total) = (Some(0u64), bytes.start, 0u64);
     let mut chunks = Vec::new();
-    for Entry { frames, gap, holes, len } in pack_core::decode::<Vec<Entry>>(body).ok()? {
+    for (Entry { frames, gap, holes, len }, checksum) in entries {
         let first = next_tick?.checked_add(gap)?;
         let last = first.checked_add(frames.checked_sub(1)?)?.checked_add(holes)?;
         let end = start.checked_add(len)?;
-        chunks.push(ChunkInfo { ticks: first..=last, frames, bytes: start..end, lost: false });
+        chunks.push(ChunkInfo {
+            ticks: first..=last,
+            frames,
+            bytes: start..end,
+            lost: false,
+            checksum,
+        });
         (next_tick, start, total) = (last.checked_add(1), end, total.checked_add(frames)?);
     }
     (start == bytes.end).then_some(chunks)
-}
-
-/// Hops from heading to heading, and searches for the next one where a hop fails.
-struct Scan {
-    chunks: Vec<ChunkInfo>,
-    frames: u64,
-    /// Where the next record should be.
-    end: u64,
-}
-
-impl Scan {
-    fn run(
-        &mut self,
-        records: &mut Records<impl Read + Seek>,
-        index_place: u64,
-    ) -> io::Result<Ending> {
-        // If bytes are missing from a body, the next record begins before that body should end.
-        let mut search_start = self.end;
-        while self.end != records.len {
-            let record = match records.at(self.end)? {
-                Found::Record(record) if self.follows(&record.heading) => record,
-                found => match records.search(search_start, |heading| self.follows(heading))? {
-                    Some(record) => record,
-                    None if self.end == index_place => return Ok(Ending::DamagedIndex),
-                    None => {
-                        self.end_early(records.len, matches!(found, Found::End));
-                        break;
-                    }
-                },
-            };
-            self.add(&record);
-            if record.heading.frames == 0 {
-                let whole = self.end.saturating_add(TRAILER_BYTES) <= records.len;
-                return Ok(if whole { Ending::DamagedIndex } else { Ending::Cut });
-            }
-            search_start = record.body_start;
-        }
-        Ok(Ending::Cut)
-    }
-
-    fn next_tick(&self) -> Option<u64> {
-        self.chunks.last().map_or(Some(0), |chunk| chunk.ticks.end().checked_add(1))
-    }
-
-    /// Whether a record can come next, if need be after some that were lost.
-    fn follows(&self, heading: &Heading) -> bool {
-        let Some(missing) = heading.frames_before.checked_sub(self.frames) else { return false };
-        let earliest = self.next_tick().and_then(|tick| tick.checked_add(missing));
-        heading.frames == 0 || earliest.is_some_and(|tick| tick <= heading.first_tick)
-    }
-
-    fn add(&mut self, record: &Record) {
-        let heading = &record.heading;
-        if let Some(overlapped) = self.chunks.last_mut().filter(|_| record.start < self.end) {
-            // It no longer agrees with its heading, so it reads as damaged.
-            (overlapped.bytes.end, self.end) = (record.start, record.start);
-        }
-        if heading.frames_before > self.frames {
-            let last_tick = if heading.frames == 0 { u64::MAX } else { heading.first_tick - 1 };
-            self.add_lost(last_tick, heading.frames_before - self.frames, record.start);
-        }
-        if heading.frames > 0 {
-            self.chunks.push(ChunkInfo::of(heading, record.bytes()));
-        }
-        (self.frames, self.end) = (heading.frames_before + heading.frames, record.bytes().end);
-    }
-
-    fn add_lost(&mut self, last_tick: u64, frames: u64, end: u64) {
-        if let Some(tick) = self.next_tick() {
-            self.chunks.push(ChunkInfo {
-                ticks: tick..=last_tick,
-                frames,
-                bytes: self.end..end,
-                lost: true,
-            });
-        }
-    }
-
-    /// No record follows. A last chunk that the file ends within is merely cut.
-    fn end_early(&mut self, len: u64, cleanly: bool) {
-        if self.end > len {
-            self.chunks.pop();
-        } else if !cleanly {
-            self.add_lost(u64::MAX, 0, len);
-        }
-    }
 }

@@ -15,6 +15,7 @@ mod options;
 mod playback;
 mod record;
 mod recorder;
+mod scan;
 mod staging;
 mod typed;
 

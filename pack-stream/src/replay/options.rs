@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use pack_core::schema::{Schema, schema_of};
 use pack_core::{Limits, Pack};
 
+use super::bridge::{self, Check};
 use super::head::Header;
 use crate::{FileError, FileSchema};
 
@@ -39,8 +40,9 @@ pub struct RecorderOptions<E = NoEvents> {
 pub(super) struct Settings {
     pub keyframe_interval: u64,
     pub max_parts: u64,
-    pub header: Option<Header>,
-    pub events: Option<&'static Schema>,
+    pub limits: Option<Limits>,
+    pub header: Option<(Header, Check)>,
+    pub events: Option<(&'static Schema, Check)>,
 }
 
 impl RecorderOptions {
@@ -49,6 +51,7 @@ impl RecorderOptions {
         let settings = Settings {
             keyframe_interval: 512,
             max_parts: DEFAULT_MAX_PARTS,
+            limits: None,
             header: None,
             events: None,
         };
@@ -73,6 +76,13 @@ impl<E> RecorderOptions<E> {
         self
     }
 
+    /// Sets the limits under which each entity, each event and the header must decode to be
+    /// accepted. A reader needs as high [`ReplayOptions::limits`], which have the same default.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = Some(limits);
+        self
+    }
+
     /// Stores one value at the start of the file, such as the map and the build.
     /// [`Replay::header`](crate::Replay::header) reads it back.
     ///
@@ -80,14 +90,18 @@ impl<E> RecorderOptions<E> {
     /// If the value can't be encoded.
     pub fn header<H: Pack>(mut self, header: &H) -> Result<Self, FileError> {
         let schema = FileSchema::for_writing(schema_of::<H>())?.as_bytes().to_vec();
-        self.settings.header = Some(Header { schema, plain: pack_core::encode(header)? });
+        self.settings.header =
+            Some((Header { schema, plain: pack_core::encode(header)? }, bridge::check::<H>));
         Ok(self)
     }
 
     /// Lets frames carry events of type `Event`, through
     /// [`push_with_events`](crate::Recorder::push_with_events).
     pub fn events<Event: Pack>(self) -> RecorderOptions<Event> {
-        let settings = Settings { events: Some(schema_of::<Event>()), ..self.settings };
+        let settings = Settings {
+            events: Some((schema_of::<Event>(), bridge::check::<Event>)),
+            ..self.settings
+        };
         RecorderOptions { settings, events: PhantomData }
     }
 }
@@ -118,13 +132,14 @@ impl<E> fmt::Debug for RecorderOptions<E> {
 #[must_use]
 pub struct ReplayOptions {
     pub(super) max_parts: u64,
-    pub(super) limits: Limits,
+    pub(super) limits: Option<Limits>,
 }
 
 impl ReplayOptions {
-    /// The defaults: 4,194,304 parts in a frame, and the default [`Limits`].
+    /// The defaults: 4,194,304 parts in a frame, and for each value the limits of a
+    /// [save](crate::SaveOptions::new).
     pub const fn new() -> Self {
-        Self { max_parts: DEFAULT_MAX_PARTS, limits: Limits::new() }
+        Self { max_parts: DEFAULT_MAX_PARTS, limits: None }
     }
 
     /// Sets the size of the largest frame that is read, which bounds the reader's memory. Each
@@ -135,7 +150,7 @@ impl ReplayOptions {
 
     /// Sets the limits on decoding one entity, one event or the header.
     pub const fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+        Self { limits: Some(limits), ..self }
     }
 }
 

@@ -11,6 +11,7 @@ use super::head::Head;
 use super::index::Index;
 use super::model::{Allowance, Input, Load, Scene, Shape};
 use super::record::Records;
+use crate::file::limits;
 use crate::{FileError, FileSchema};
 
 /// An open replay, and a place in it.
@@ -131,7 +132,7 @@ impl<R: Read + Seek> Playback<R> {
         let ReplayOptions { max_parts, limits } = self.options;
         let Load { work, parts } = chunk.allowed;
         let left = Load { work: work - self.scene.load.work, parts: parts.min(max_parts) };
-        let allowance = Allowance { left, budget: Budget::new(limits, 0) };
+        let allowance = Allowance { left, budget: Budget::new(limits::or_default(limits, 0), 0) };
         let mut decoder = chunk.decoder.resume(&self.body);
         let coded = self.scene.code(&mut decoder, &Input::default(), allowance);
         let tick = self.scene.tick;

@@ -8,6 +8,7 @@ use pack_core::Pack;
 use pack_core::entropy::RangeEncoder;
 use pack_core::schema::schema_of;
 
+use super::bridge::{self, Check};
 use super::head::Head;
 use super::index::IndexWriter;
 use super::model::{Allowance, Scene, Shape};
@@ -71,9 +72,10 @@ impl<T: Pack, W: Write, E> Recorder<T, W, E> {
     /// Starts a replay.
     ///
     /// # Errors
-    /// As for [`new`](Recorder::new).
+    /// As for [`new`](Recorder::new), or if a player could not decode the header.
     pub fn with_options(writer: W, options: RecorderOptions<E>) -> Result<Self, FileError> {
-        let chunks = Chunks::new(&FileSchema::for_writing(schema_of::<T>())?, options.settings)?;
+        let schema = FileSchema::for_writing(schema_of::<T>())?;
+        let chunks = Chunks::new(&schema, bridge::check::<T>, options.settings)?;
         let mut recorder = Self { writer: Some(writer), chunks, types: PhantomData };
         recorder.write_pending().inspect_err(|_| recorder.writer = None)?;
         Ok(recorder)
@@ -84,7 +86,7 @@ impl<T: Pack, W: Write, E> Recorder<T, W, E> {
     ///
     /// # Errors
     /// [`TickNotRising`](FileError::TickNotRising), [`DuplicateId`](FileError::DuplicateId),
-    /// [`InFrame`](FileError::InFrame) for a value that can't be encoded,
+    /// [`InFrame`](FileError::InFrame) for a value that can't be encoded or played,
     /// [`FrameTooLarge`](FileError::FrameTooLarge), or the writer's. The frame is then not recorded
     /// and nothing else is lost: push it again, or go on with the next.
     pub fn push<'a>(
@@ -245,16 +247,21 @@ struct OpenChunk {
 }
 
 impl Chunks {
-    fn new(schema: &FileSchema, settings: Settings) -> Result<Self, FileError> {
-        let events = settings.events.map(FileSchema::for_writing).transpose()?;
+    fn new(schema: &FileSchema, check: Check, settings: Settings) -> Result<Self, FileError> {
+        let staging = Staging::new(&settings, check);
+        let events =
+            settings.events.map(|(schema, _)| FileSchema::for_writing(schema)).transpose()?;
+        if let Some((header, check)) = &settings.header {
+            check(settings.limits, &header.plain)?;
+        }
         let head = Head {
             schema: schema.as_bytes().to_vec(),
             event_schema: events.as_ref().map(|schema| schema.as_bytes().to_vec()),
-            header: settings.header,
+            header: settings.header.map(|(header, _)| header),
         };
         let (pending, seed) = head.write()?;
         Ok(Self {
-            staging: Staging::new(settings.max_parts),
+            staging,
             scene: Scene::new(Shape::of(schema), events.as_ref().map(Shape::of)),
             open: None,
             index: IndexWriter::new(seed, pending.len() as u64),

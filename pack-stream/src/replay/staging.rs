@@ -7,7 +7,9 @@ use std::ops::Range;
 use pack_core::dynamic::{Budget, Graph};
 use pack_core::{BitWriter, Cause, Limits, Pack};
 
+use super::bridge::Check;
 use super::model::{Entry, Input, Scene, Shape};
+use super::options::Settings;
 use crate::FileError;
 
 /// The plain bits of a frame's values, each from a byte of its own.
@@ -30,15 +32,21 @@ pub struct Staging {
     frame: Encoded,
     last: Encoded,
     max_parts: u64,
+    limits: Option<Limits>,
+    check_entity: Check,
+    check_event: Option<Check>,
 }
 
 impl Staging {
-    pub fn new(max_parts: u64) -> Self {
+    pub fn new(settings: &Settings, check_entity: Check) -> Self {
         Self {
             input: Input::default(),
             frame: Encoded::default(),
             last: Encoded::default(),
-            max_parts,
+            max_parts: settings.max_parts,
+            limits: settings.limits,
+            check_entity,
+            check_event: settings.events.map(|(_, check)| check),
         }
     }
 
@@ -73,11 +81,11 @@ impl Staging {
 
     /// Completes [`input`](Self::input). If this succeeds, the frame must be coded.
     pub fn finish(&mut self, scene: &Scene, is_keyframe: bool) -> Result<(), FileError> {
-        let Self { input, frame, last, max_parts } = self;
+        let Self { input, frame, last, max_parts, limits, .. } = self;
         input.entities.clear();
         input.events.clear();
         input.codes.clear();
-        let mut splitter = Splitter::new(input.tick, &mut input.codes, *max_parts);
+        let mut splitter = Splitter::new(input.tick, &mut input.codes, *max_parts, *limits);
         let mut earlier = last.entities.iter().filter(|_| !is_keyframe).peekable();
         for entity in &mut frame.entities {
             while earlier.next_if(|old| old.id < entity.id).is_some() {}
@@ -87,16 +95,17 @@ impl Staging {
             let (codes, parts) = match same {
                 Some(old) => (None, old.parts),
                 None => splitter
-                    .split(&scene.shape, plain, Some(entity.id))
+                    .split(&scene.shape, self.check_entity, plain, Some(entity.id))
                     .map(|(codes, parts)| (Some(codes), parts))?,
             };
             splitter.count(parts)?;
             entity.parts = parts;
             input.entities.push(Entry { id: entity.id, codes });
         }
-        if let Some(shape) = &scene.event_shape {
+        if let Some((shape, check)) = scene.event_shape.as_ref().zip(self.check_event) {
             for bytes in &frame.events {
-                let (codes, parts) = splitter.split(shape, &frame.bytes[bytes.clone()], None)?;
+                let (codes, parts) =
+                    splitter.split(shape, check, &frame.bytes[bytes.clone()], None)?;
                 splitter.count(parts)?;
                 input.events.push(codes);
             }
@@ -120,14 +129,16 @@ struct Splitter<'a> {
     codes: &'a mut Vec<i64>,
     parts: u64,
     max_parts: u64,
+    limits: Option<Limits>,
     budget: Budget,
 }
 
 impl<'a> Splitter<'a> {
-    fn new(tick: u64, codes: &'a mut Vec<i64>, max_parts: u64) -> Self {
+    fn new(tick: u64, codes: &'a mut Vec<i64>, max_parts: u64, limits: Option<Limits>) -> Self {
         // This only stops a walk that is far over the limit; `count` is exact.
-        let limits = Limits::new().max_allocation(max_parts.try_into().unwrap_or(usize::MAX));
-        Self { tick, codes, parts: 0, max_parts, budget: Budget::new(limits, 0) }
+        let walk =
+            limits.unwrap_or_default().max_allocation(max_parts.try_into().unwrap_or(usize::MAX));
+        Self { tick, codes, parts: 0, max_parts, limits, budget: Budget::new(walk, 0) }
     }
 
     /// Returns where the value's codes went, and its parts.
@@ -135,6 +146,7 @@ impl<'a> Splitter<'a> {
     fn split(
         &mut self,
         shape: &Shape,
+        check: Check,
         plain: &[u8],
         id: Option<u64>,
     ) -> Result<(Range<usize>, u64), FileError> {
@@ -143,6 +155,7 @@ impl<'a> Splitter<'a> {
             Cause::AllocationLimit => self.over_limit(),
             _ => FileError::stored(&fault, &shape.graph).in_frame(self.tick, id),
         })?;
+        check(self.limits, plain).map_err(|error| error.in_frame(self.tick, id))?;
         Ok((start..self.codes.len(), shape.extent(Graph::ROOT, &self.codes[start..]).parts))
     }
 

@@ -22,6 +22,6 @@ pub use frames::Frames;
 pub use input::{InputAck, InputEvent, InputOptions, InputReceiver, InputSender};
 pub use model::{Model, Trainer, TrainerOptions};
 pub use options::ReplicationOptions;
-pub use receiver::{EntityEvent, PacketStatus, Receiver};
+pub use receiver::{Entities, EntityEvent, PacketStatus, Receiver};
 pub use sender::{ALWAYS, AckStatus, Priority, SendStats, Sender};
 pub use wire::Ack;

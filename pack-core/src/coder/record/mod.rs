@@ -268,6 +268,11 @@ impl<T: Build<Inner>, Inner, Outer> Decoder<T> for Fields<Inner, Outer> {
     }
 }
 
+/// The value of a field whose attributes have a mistake. The build fails, so it is never called.
+pub fn invalid_field<T>() -> T {
+    unreachable!("the field's mistake stops the build")
+}
+
 /// Makes a variant in a stack frame of its own in a debug build.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn apart<R>(make: impl FnOnce() -> R) -> R {

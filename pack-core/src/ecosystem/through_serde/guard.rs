@@ -9,18 +9,20 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
 use serde::de::{EnumAccess, MapAccess, SeqAccess, VariantAccess};
 
 use crate::Cause;
+use crate::limits::StackBound;
 
 /// What deserializing may still use.
 pub struct Budget {
     depth: Cell<u32>,
+    stack: StackBound,
     allocation: Cell<usize>,
     /// Kept here because postcard drops the messages of custom errors.
     exceeded: Cell<Option<Cause>>,
 }
 
 impl Budget {
-    pub fn new(depth: u32, allocation: usize) -> Self {
-        Self { depth: depth.into(), allocation: allocation.into(), exceeded: None.into() }
+    pub fn new(depth: u32, stack: StackBound, allocation: usize) -> Self {
+        Self { depth: depth.into(), stack, allocation: allocation.into(), exceeded: None.into() }
     }
 
     pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
@@ -51,7 +53,8 @@ impl Budget {
 
     fn deeper<T, E: de::Error>(&self, visit: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let depth = self.depth.get();
-        self.depth.set(depth.checked_sub(1).ok_or_else(|| self.refuse(Cause::TooDeep))?);
+        let inner = depth.checked_sub(1).filter(|_| !self.stack.is_exceeded());
+        self.depth.set(inner.ok_or_else(|| self.refuse(Cause::TooDeep))?);
         let value = visit();
         self.depth.set(depth);
         value

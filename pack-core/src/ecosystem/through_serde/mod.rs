@@ -1,5 +1,6 @@
 //! `#[pack(serde)]`: a field's postcard bytes, coded as a `Vec<u8>`.
 
+mod digest;
 mod guard;
 
 use alloc::vec::Vec;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::limits::StackBound;
 use crate::schema::Schema;
 use crate::{Cause, Encode};
 use guard::Budget;
@@ -18,13 +20,16 @@ use guard::Budget;
 #[derive(Debug)]
 pub struct ThroughSerde<A>(PhantomData<A>);
 
-fn serialize<T: Serialize>(value: &T) -> Result<Vec<u8>, Cause> {
-    postcard::to_allocvec(value).map_err(|error| match error {
+/// The bytes, and the digest. That comes first, since postcard would recurse without limit.
+fn serialize<T: Serialize>(value: &T, depth: u32) -> Result<(Vec<u8>, u64), Cause> {
+    let digest = digest::of(value, depth, StackBound::from_here(depth))?;
+    let bytes = postcard::to_allocvec(value).map_err(|error| match error {
         postcard::Error::SerializeSeqLengthUnknown => Cause::Custom(
             "postcard can't write a collection of unknown length, as #[serde(flatten)] makes",
         ),
-        _ => Cause::Custom("the value's `Serialize` failed"),
-    })
+        _ => digest::FAILED,
+    })?;
+    Ok((bytes, digest))
 }
 
 fn deserialize<T: DeserializeOwned>(bytes: &[u8], budget: &Budget) -> Result<T, Cause> {
@@ -48,18 +53,19 @@ fn deserialize<T: DeserializeOwned>(bytes: &[u8], budget: &Budget) -> Result<T, 
     }
 }
 
-/// The bytes, and what a decoder makes of them. Postcard writes much that it can't read, and a
-/// save must fail when it is written, not when it is needed.
+/// The bytes, and what a decoder makes of them. Postcard writes much that it can't read, or reads
+/// as another value, and a save must fail when it is written, not when it is needed.
 fn round_trip<T: Serialize + DeserializeOwned>(
     value: &T,
     depth: u32,
 ) -> Result<(Vec<u8>, T), Cause> {
-    let bytes = serialize(value)?;
-    match deserialize(&bytes, &Budget::new(depth, usize::MAX)) {
-        Ok(copy) => Ok((bytes, copy)),
+    let ((bytes, digest), stack) = (serialize(value, depth)?, StackBound::from_here(depth));
+    match deserialize(&bytes, &Budget::new(depth, stack, usize::MAX)) {
+        Ok(copy) if digest::of(&copy, depth, stack) == Ok(digest) => Ok((bytes, copy)),
         Err(cause @ (Cause::TooDeep | Cause::Custom(_))) => Err(cause),
-        Err(_) => Err(Cause::Custom(
-            "postcard can't read back what `Serialize` wrote, as with #[serde(skip_serializing_if)]",
+        _ => Err(Cause::Custom(
+            "postcard would not read back the value that `Serialize` wrote, as with \
+             #[serde(skip_serializing_if)] or a skipped variant",
         )),
     }
 }
@@ -70,7 +76,9 @@ fn to_send<T: Serialize + DeserializeOwned>(value: &T, sink: &mut impl Sink) -> 
 }
 
 fn received<T: DeserializeOwned>(bytes: &[u8], source: &mut impl Source) -> Flow<T> {
-    let budget = Budget::new(*source.depth(), *source.allocation());
+    let depth = *source.depth();
+    let stack = source.stack().and_then(|outer| *outer).unwrap_or(StackBound::from_here(depth));
+    let budget = Budget::new(depth, stack, *source.allocation());
     let value = deserialize(bytes, &budget);
     *source.allocation() = budget.allocation();
     source.check(value)
@@ -85,14 +93,20 @@ impl<T: Serialize + DeserializeOwned, A: Attributes> Encoder<T> for ThroughSerde
     }
 
     fn same(base: &T, value: &T, depth: u32) -> bool {
-        let (Ok(base), Ok(bytes)) = (serialize(base), serialize(value)) else { return false };
-        Auto::<A>::same(&base, &bytes, depth) && round_trip(value, depth).is_ok()
+        let (Ok(base), Ok(new)) = (serialize(base, depth), serialize(value, depth)) else {
+            return false;
+        };
+        // A baseline with the same bytes but another digest could not have been sent.
+        base.1 == new.1
+            && Auto::<A>::same(&base.0, &new.0, depth)
+            && round_trip(value, depth).is_ok()
     }
 
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
         let resent = |bytes: Vec<u8>| bytes.into_iter().map(Resent).collect::<Vec<_>>();
         let value = resent(to_send(value, sink)?);
-        let base = resent(sink.check(serialize(base))?);
+        let base = serialize(base, *sink.depth());
+        let base = resent(sink.check(base)?.0);
         Auto::<A>::encode_change(&base, &value, sink)
     }
 }
@@ -108,7 +122,8 @@ impl<T: Serialize + DeserializeOwned, A: Attributes> Decoder<T> for ThroughSerde
     }
 
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
-        let mut bytes = source.check(serialize(target))?;
+        let base = serialize(target, *source.depth());
+        let mut bytes = source.check(base)?.0;
         Auto::<A>::apply_change(&mut bytes, source)?;
         received(&bytes, source).map(|value| *target = value)
     }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::Codebook;
-use crate::geometry::record::{Width, record};
+use crate::coder::declare::{Width, record};
 use crate::{Convert, Result};
 
 /// An entry of a [`Codebook`], for a message to hold. It takes `BITS` bits, 1 to 32.

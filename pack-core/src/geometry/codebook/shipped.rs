@@ -6,9 +6,9 @@ use super::symmetry::Symmetry;
 use super::tree::Tree;
 use super::{Codebook, MAX_STORED, unit};
 use crate::codec::Spec;
-use crate::coder::Attributes;
+use crate::coder::declare::record;
+use crate::coder::{Attributes, Plain};
 use crate::geometry::math::dot;
-use crate::geometry::record::record;
 use crate::{Convert, Error, Result};
 
 pub struct Shipped<const D: usize> {

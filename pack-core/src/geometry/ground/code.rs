@@ -1,9 +1,9 @@
 //! A ground position on the wire.
 
 use crate::Cause;
+use crate::coder::declare::{Width, coded_by_fields, record};
 use crate::coder::{Auto, Build, Flow, Item, Plain, Reading, Record, Source};
 use crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
-use crate::geometry::record::{Width, coded_by_fields, record};
 use crate::schema::{Field, Schema, Tagging, VariantSpec, assign_tags};
 
 /// How many surfaces, one above another, have a code.
@@ -73,7 +73,7 @@ impl<const BITS: u32> Record<Plain> for Footing<BITS> {
         ),
         Tagging::Weighted,
     )
-    .derived(core::any::type_name::<Self>, false);
+    .derived(crate::schema::Identity::of::<Self>, false);
 
     #[inline]
     fn position(value: &Self) -> usize {

@@ -4,46 +4,33 @@
 //! bits into the plain bits of the new type, which decodes them as usual.
 
 mod convert;
+mod defaults;
+mod moves;
+mod pairing;
 mod plan;
+mod planner;
 mod run;
 
-use pack_core::dynamic::{Budget, Fault, Graph};
-use pack_core::{BitReader, BitWriter, Cause};
+use pack_core::dynamic::{Budget, Graph};
+use pack_core::{BitReader, BitWriter, Limits};
 
 use self::plan::Plan;
-use super::{FileError, FileSchema};
+use super::FileError;
 
 /// Turns plain bits under one schema into plain bits under another.
 #[derive(Clone, Debug)]
-pub(crate) struct Transcoder {
+pub struct Transcoder {
     old: Graph,
     new: Graph,
     plan: Plan,
 }
 
-#[derive(Debug)]
-enum Problem {
-    /// The old bits are invalid, or over a limit.
-    Stored(Cause),
-    Incompatible(String),
-}
-
-type Failure = Fault<Problem>;
-
-fn incompatible(reason: String) -> Failure {
-    Fault::new(Problem::Incompatible(reason))
-}
-
-fn stored(cause: Cause) -> Failure {
-    Fault::new(Problem::Stored(cause))
-}
-
 impl Transcoder {
     /// Fails if no value at all can be bridged. A change in a variant or an element fails only the
     /// values that have one.
-    pub(crate) fn new(old: &FileSchema, new: &FileSchema) -> Result<Self, FileError> {
-        let (old, new) = (old.graph().clone(), new.graph().clone());
-        let transcoder = Self { plan: Plan::new(&old, &new)?, old, new };
+    pub fn new(old: &Graph, new: &Graph) -> Result<Self, FileError> {
+        let transcoder =
+            Self { plan: planner::plan(old, new)?, old: old.clone(), new: new.clone() };
         transcoder.refusal(true).map_or(Ok(transcoder), Err)
     }
 
@@ -58,26 +45,23 @@ impl Transcoder {
         Some(FileError::Incompatible { field, reason: reason.into() })
     }
 
-    /// Reads one value from `input`, and replaces `output` with it: at most `max_len` bytes.
-    pub(crate) fn transcode(
+    /// Reads one value from `input`, and replaces `output` with it. That is longer than the input
+    /// by at most the allocation limit.
+    pub fn transcode(
         &self,
         input: &mut BitReader<'_>,
         output: &mut Vec<u8>,
-        budget: &mut Budget,
-        max_len: usize,
+        limits: Limits,
     ) -> Result<(), FileError> {
         output.clear();
-        let mut out = BitWriter::growing(output);
-        let max_bits = (max_len as u64).saturating_mul(8);
-        run::transcode(self, input, &mut out, budget, max_bits).map_err(|failure| {
-            let field = failure.path(&self.new);
-            match failure.cause() {
-                Problem::Stored(cause) => FileError::Stored { field, cause: *cause },
-                Problem::Incompatible(reason) => {
-                    FileError::Incompatible { field, reason: reason.clone() }
-                }
-            }
-        })?;
+        let (mut out, len) = (BitWriter::growing(output), (input.remaining_bits() / 8) as usize);
+        run::transcode(
+            self,
+            input,
+            &mut out,
+            Budget::new(limits, len),
+            limits.allocation_for(len),
+        )?;
         out.finish()?;
         Ok(())
     }

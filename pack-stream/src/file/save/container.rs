@@ -42,11 +42,18 @@ impl<'a> Container<'a> {
         self.preamble().len() + self.schema.len() + self.body.len() + CHECKSUM_LEN
     }
 
-    pub fn to_bytes(self) -> Vec<u8> {
-        let mut file = [&self.preamble(), self.schema, self.body, &[0; CHECKSUM_LEN]].concat();
-        let (content, checksum) = file.split_last_chunk_mut().expect("it ends in a checksum");
-        *checksum = crc32fast::hash(content).to_le_bytes();
-        file
+    /// The bytes to leave before a body, for [`around`](Self::around) to fill.
+    pub fn room(schema: &[u8]) -> usize {
+        MAX_PREAMBLE_LEN as usize + schema.len()
+    }
+
+    /// Makes a file, in place, of a body that has so much [`room`](Self::room) before it.
+    pub fn around(mut bytes: Vec<u8>, schema: &[u8], expanded_len: Option<u64>) -> Vec<u8> {
+        let room = Self::room(schema);
+        let preamble = Container { schema, body: &bytes[room..], expanded_len }.preamble();
+        bytes.splice(..room, [&preamble, schema].concat());
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
     }
 
     fn preamble(&self) -> Vec<u8> {

@@ -1,9 +1,10 @@
 //! A save read without its Rust type.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use pack_core::BitReader;
-use pack_core::dynamic::{Budget, Graph, Sink};
+use pack_core::dynamic::Graph;
 
 use super::container::Container;
 use super::{SaveOptions, coded, meter};
@@ -85,17 +86,25 @@ impl DynamicSave {
     /// large save may need a higher [`max_allocation`](SaveOptions::max_allocation).
     pub fn value(&self) -> Result<Value, FileError> {
         let mut allocation = self.options.allocation(self.file_len());
-        self.read(|input, budget| self.schema.read_value(input, budget, &mut allocation))
+        let plain = self.options.expand(&self.container(), self.schema.graph())?;
+        let (mut input, mut budget) =
+            (BitReader::new(&plain), self.options.budget(self.file_len()));
+        let value = self.schema.read_value(&mut input, &mut budget, &mut allocation)?;
+        input.finish()?;
+        Ok(value)
     }
 
-    /// Gives the value's codes to `sink`, and builds no [`Value`].
+    /// The value's plain bits, once a walk of them has kept to the limits.
     #[doc(hidden)]
-    pub fn walk(&self, sink: &mut impl Sink) -> Result<(), FileError> {
+    pub fn checked_bits(&self) -> Result<Cow<'_, [u8]>, FileError> {
         let graph = self.schema.graph();
-        self.read(|input, budget| {
-            let walked = graph.walk(Graph::ROOT, input, sink, budget);
-            walked.map_err(|fault| FileError::stored(&fault, graph))
-        })
+        let plain = self.options.expand(&self.container(), graph)?;
+        let mut skipper = Skipper { input: &mut BitReader::new(&plain), in_bulk: None };
+        let walked =
+            graph.visit(Graph::ROOT, &mut skipper, &mut self.options.budget(self.file_len()));
+        walked.map_err(|fault| FileError::stored(&fault, graph))?;
+        skipper.input.clone().finish()?;
+        Ok(plain)
     }
 
     /// The bits that the file spends on each field, in the schema's order.
@@ -112,17 +121,6 @@ impl DynamicSave {
             }
         };
         Ok(self.schema.costs(bits?))
-    }
-
-    fn read<T>(
-        &self,
-        read: impl FnOnce(&mut BitReader<'_>, &mut Budget) -> Result<T, FileError>,
-    ) -> Result<T, FileError> {
-        let plain = self.options.expand(&self.container(), self.schema.graph())?;
-        let mut input = BitReader::new(&plain);
-        let result = read(&mut input, &mut self.options.budget(self.file_len()))?;
-        input.finish()?;
-        Ok(result)
     }
 
     fn container(&self) -> Container<'_> {

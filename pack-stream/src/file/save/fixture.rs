@@ -39,7 +39,8 @@ pub fn assert_save_fixture<T: Pack>(path: impl AsRef<Path>, sample: &T) -> T {
         || save_to_bytes(sample),
         |bytes| {
             let old = FileSchema::parse(container::Container::parse(bytes)?.schema)?;
-            Transcoder::new(&old, &FileSchema::of(schema_of::<T>()))?.check_every_part()?;
+            Transcoder::new(old.graph(), FileSchema::of(schema_of::<T>()).graph())?
+                .check_every_part()?;
             load_from_bytes(bytes)
         },
     )

@@ -1,6 +1,5 @@
 //! One value in a file. The format is specified in `docs/save-format.md`.
 
-mod atomic;
 mod coded;
 mod container;
 mod dynamic;

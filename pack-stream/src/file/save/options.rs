@@ -1,6 +1,7 @@
 //! Saving and loading under limits.
 
 use std::borrow::Cow;
+use std::io::Write;
 use std::path::Path;
 
 use pack_core::dynamic::{Budget, Graph};
@@ -8,8 +9,9 @@ use pack_core::schema::schema_of;
 use pack_core::{BitReader, Cause, Limits, Pack};
 
 use super::container::{self, Container};
-use super::{DynamicSave, atomic, coded};
-use crate::file::{FileError, FileSchema, Transcoder};
+use super::{DynamicSave, coded};
+use crate::file::atomic::Replacement;
+use crate::file::{FileError, FileSchema, Transcoder, limits};
 
 /// Limits and settings for saves. The saving and loading functions are also methods of this type.
 ///
@@ -29,11 +31,8 @@ pub struct SaveOptions {
 }
 
 impl SaveOptions {
-    /// Far above a packet's limit, since a large world may take almost no bytes.
-    const LEAST_ALLOCATION: usize = 256 << 20;
-
-    /// The defaults: a depth of 128, an allocation of 256 MiB or 256 times the file, whichever is
-    /// larger, and entropy coding.
+    /// The defaults: a depth of 128, an allocation of 2 GiB (1 on a 32-bit platform) plus 256 times
+    /// the file, and entropy coding.
     pub const fn new() -> Self {
         Self { limits: Limits::new(), allocation: None, entropy_coding: true }
     }
@@ -65,7 +64,8 @@ impl SaveOptions {
     /// As for [`save`](crate::save).
     pub fn save<T: Pack>(&self, path: impl AsRef<Path>, value: &T) -> Result<(), FileError> {
         let (path, bytes) = (path.as_ref(), self.save_to_bytes(value)?);
-        atomic::replace(path, &bytes).map_err(|error| FileError::at(path, error))
+        let write = |mut new: Replacement| new.file().write_all(&bytes).and_then(|()| new.commit());
+        Replacement::of(path).and_then(write).map_err(|error| FileError::at(path, error))
     }
 
     /// As [`load`](crate::load), with these options.
@@ -82,11 +82,21 @@ impl SaveOptions {
     /// As for [`save_to_bytes`](crate::save_to_bytes).
     pub fn save_to_bytes<T: Pack>(&self, value: &T) -> Result<Vec<u8>, FileError> {
         let schema = FileSchema::for_writing(schema_of::<T>())?;
-        let plain = pack_core::encode(value)?;
-        let file = self.smallest_file(&schema, &plain);
+        let room = Container::room(schema.as_bytes());
+        let bytes = encode_after(room, value)?;
+        let stored =
+            Container { schema: schema.as_bytes(), body: &bytes[room..], expanded_len: None };
         // Only decoding tells what decoding takes, and whether the user's conversions accept it.
-        self.limits(file.len()).decode::<T>(&plain)?;
-        Ok(file)
+        let mut reader = BitReader::with_limits(stored.body, self.limits(stored.file_len()));
+        reader.read::<T>()?;
+        let heap = self.allocation(stored.file_len()) - reader.allocation_left();
+        Ok(match self.coded_body(&stored, schema.graph(), heap) {
+            Some(body) => {
+                let coded = [&bytes[..room], &body].concat();
+                Container::around(coded, schema.as_bytes(), Some(stored.body.len() as u64))
+            }
+            None => Container::around(bytes, schema.as_bytes(), None),
+        })
     }
 
     /// As [`load_from_bytes`](crate::load_from_bytes), with these options.
@@ -114,15 +124,17 @@ impl SaveOptions {
         DynamicSave::new(bytes, *self)
     }
 
-    fn smallest_file(&self, schema: &FileSchema, plain: &[u8]) -> Vec<u8> {
-        let stored = Container { schema: schema.as_bytes(), body: plain, expanded_len: None };
-        // No reader has a smaller budget than that of an empty file.
-        let coded =
-            self.entropy_coding.then(|| coded::encode(schema.graph(), plain, self.budget(0)));
-        let Some(body) = &coded.flatten() else { return stored.to_bytes() };
-        let coded = Container { body, expanded_len: Some(plain.len() as u64), ..stored };
-        let expandable = plain.len() <= self.allocation(coded.file_len());
-        if expandable && coded.file_len() < stored.file_len() { coded } else { stored }.to_bytes()
+    /// The entropy-coded body, if that makes a smaller file, and one that these options load.
+    fn coded_body(&self, stored: &Container<'_>, graph: &Graph, heap: usize) -> Option<Vec<u8>> {
+        let (plain, needed) = (stored.body, stored.body.len().max(heap));
+        // The default limit grows with the file, so the largest values are coded less tightly.
+        let least_len = if self.allocation.is_some() { 0 } else { limits::len_allowing(needed) };
+        let encode = || coded::encode(graph, plain, least_len, self.budget(least_len));
+        self.entropy_coding.then(encode)?.filter(|body| {
+            let len =
+                Container { body, expanded_len: Some(plain.len() as u64), ..*stored }.file_len();
+            len < stored.file_len() && needed <= self.allocation(len)
+        })
     }
 
     /// The file's value as the plain bits of `new`.
@@ -136,11 +148,10 @@ impl SaveOptions {
             return self.expand(&container, new.graph());
         }
         let old = FileSchema::parse(container.schema)?;
-        let transcoder = Transcoder::new(&old, new)?;
+        let transcoder = Transcoder::new(old.graph(), new.graph())?;
         let plain = self.expand(&container, old.graph())?;
         let (mut input, mut output) = (BitReader::new(&plain), Vec::new());
-        let max_len = self.allocation(file.len()).saturating_add(file.len());
-        transcoder.transcode(&mut input, &mut output, &mut self.budget(file.len()), max_len)?;
+        transcoder.transcode(&mut input, &mut output, self.limits(file.len()))?;
         input.finish()?;
         Ok(output.into())
     }
@@ -174,8 +185,7 @@ impl SaveOptions {
     }
 
     pub(super) fn allocation(&self, file_len: usize) -> usize {
-        let default = self.limits.allocation_for(file_len).max(Self::LEAST_ALLOCATION);
-        self.allocation.unwrap_or(default)
+        self.allocation.unwrap_or_else(|| limits::allocation_for(file_len))
     }
 
     pub(super) fn budget(&self, file_len: usize) -> Budget {
@@ -184,6 +194,26 @@ impl SaveOptions {
 
     fn limits(&self, file_len: usize) -> Limits {
         self.limits.max_allocation(self.allocation(file_len))
+    }
+}
+
+/// The plain bits, after so many spare bytes. All but a small value is encoded twice, to learn its size: a
+/// buffer that grew would take up to three times as much.
+fn encode_after<T: Pack>(room: usize, value: &T) -> pack_core::Result<Vec<u8>> {
+    let mut bytes = vec![0; room + 4096];
+    loop {
+        match pack_core::encode_into(value, &mut bytes[room..]) {
+            Ok(len) => {
+                bytes.truncate(room + len);
+                return Ok(bytes);
+            }
+            Err(error) => match error.cause() {
+                Cause::BufferTooSmall { needed } if room + needed > bytes.len() => {
+                    bytes = vec![0; room + needed]
+                }
+                _ => return Err(error),
+            },
+        }
     }
 }
 

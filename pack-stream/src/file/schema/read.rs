@@ -62,7 +62,8 @@ impl Reader<'_> {
             kind::LEAF => Node::Leaf(Box::new(self.leaf()?)),
             kind::STRUCT => {
                 let names = self.names()?.into_iter();
-                let field = |name| Ok(Field { name, node: self.child()?, default: None });
+                let field =
+                    |name| Ok(Field { name, node: self.child()?, default: None, moved: None });
                 Node::Struct(names.map(field).collect::<Result<_>>()?)
             }
             kind::ENUM => {

@@ -124,8 +124,10 @@ impl Forest<'_> {
 
         let node = Node::Split { feature: samples.features[feature], threshold };
         let [below, above] = sides.map(|side| &self.buds[side]);
-        let bits = bits_of(&node) + bits_of(&below.leaf) + bits_of(&above.leaf)
-            - bits_of(&self.buds[index].leaf);
+        // With better predictors, the two new leaves may take less room than the old one did.
+        let bits = (bits_of(&node) + bits_of(&below.leaf) + bits_of(&above.leaf))
+            .saturating_sub(bits_of(&self.buds[index].leaf))
+            .max(1);
         let yield_per_bit = cost.saturating_sub(below.cost + above.cost) / bits;
         if yield_per_bit > u64::from(COST_PER_BIT) {
             self.offers.push((yield_per_bit.saturating_mul(1 << samples.thinning), index));

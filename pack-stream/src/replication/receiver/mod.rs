@@ -11,6 +11,7 @@ use pack_core::entropy::RangeDecoder;
 
 use self::link::{Link, Opened};
 use self::staging::{Setting, Staging};
+pub use self::world::Entities;
 use self::world::World;
 use super::error::{ReplicationError, Result};
 use super::model::{MissLog, Model, Modelled};
@@ -199,8 +200,8 @@ impl<T> Receiver<T> {
     }
 
     /// All entities with their ids, in no set order.
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
-        self.world.iter().map(|entity| (entity.id, &entity.value))
+    pub fn iter(&self) -> Entities<'_, T> {
+        self.world.iter()
     }
 
     /// What the last successful [`read`](Self::read) did, in order; nothing if the packet was
@@ -226,6 +227,15 @@ impl<T> Receiver<T> {
     /// tick, and still was at [`complete_tick`](Self::complete_tick) if that is later.
     pub fn updated_at(&self, id: u64) -> Option<u64> {
         self.world.get(id).map(|entity| entity.updated_at)
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Receiver<T> {
+    type Item = (u64, &'a T);
+    type IntoIter = Entities<'a, T>;
+
+    fn into_iter(self) -> Entities<'a, T> {
+        self.iter()
     }
 }
 

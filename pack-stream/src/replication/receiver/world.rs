@@ -1,5 +1,7 @@
 //! The entities that a client holds.
 
+use std::{fmt, iter, slice};
+
 use foldhash::HashMap;
 
 use super::EntityEvent;
@@ -10,6 +12,24 @@ pub(super) struct Entity<T> {
     pub id: u64,
     pub value: T,
     pub updated_at: u64,
+}
+
+/// Iterates over the ids and the values of a [`Receiver`](crate::Receiver), in no set order.
+pub struct Entities<'a, T>(iter::Flatten<slice::Iter<'a, Option<Entity<T>>>>);
+
+impl<'a, T> Iterator for Entities<'a, T> {
+    type Item = (u64, &'a T);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(|entity| (entity.id, &entity.value))
+    }
+}
+
+impl<T> fmt::Debug for Entities<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entities").finish_non_exhaustive()
+    }
 }
 
 /// What a mention does to the world, worked out before any of it is applied.
@@ -42,8 +62,8 @@ impl<T> World<T> {
         self.entities[*self.slots.get(&id)?].as_ref()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Entity<T>> {
-        self.entities.iter().flatten()
+    pub fn iter(&self) -> Entities<'_, T> {
+        Entities(self.entities.iter().flatten())
     }
 
     /// The id and the codes of the entity in a slot.

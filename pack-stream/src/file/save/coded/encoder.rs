@@ -20,10 +20,12 @@ const PROBE_BITS: u64 = 1 << 16;
 /// After a probe that saves under one part in this, as many probes' worth go verbatim.
 const NOISE_RATIO: u64 = 64;
 
-/// `None` if a reader with this budget could not walk the value.
+/// `None` if a reader with this budget could not walk the value. Elements go verbatim until the
+/// body has `least_len` bytes.
 pub(in crate::file::save) fn encode(
     graph: &Graph,
     plain: &[u8],
+    least_len: usize,
     mut budget: Budget,
 ) -> Option<Vec<u8>> {
     let mut encoder = Encoder {
@@ -32,6 +34,7 @@ pub(in crate::file::save) fn encode(
         symbols: Symbols::new(RangeEncoder::growing(), graph, plain.len()),
         matcher: Matcher::new(plain),
         plain,
+        least_len,
         open: Vec::new(),
         last_child_bits: 0,
         probe: Probe::default(),
@@ -47,6 +50,7 @@ struct Encoder<'a> {
     symbols: Symbols<RangeEncoder<Vec<u8>>>,
     matcher: Matcher<'a>,
     plain: &'a [u8],
+    least_len: usize,
     /// Where each child that the walk is inside began.
     open: Vec<u64>,
     last_child_bits: u64,
@@ -164,7 +168,12 @@ impl Visitor for Encoder<'_> {
             return Ok(0);
         }
         self.rate.count(self.input.bit_position(), self.symbols.coder.byte_len());
+        let lacking = self.least_len.saturating_sub(self.symbols.coder.byte_len()) as u64;
         let token = match bits {
+            Some(bits) if lacking > 0 => {
+                Token::Verbatim { count: (8 * lacking).div_ceil(bits).min(left) }
+            }
+            None if lacking > 0 => Token::Element,
             Some(bits) => self.token_of_fixed(node, bits, left),
             None => self.token_of_varying(node, left),
         };
@@ -192,5 +201,27 @@ impl Visitor for Encoder<'_> {
 
     fn leave(&mut self, _: NodeId) {
         self.last_child_bits = self.input.bit_position() - self.open.pop().unwrap_or(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pack_core::schema::schema_of;
+
+    use super::*;
+    use crate::file::save::coded::Decoder;
+
+    #[test]
+    fn a_body_grows_to_the_length_that_its_limit_needs() {
+        let graph = Graph::of(schema_of::<Vec<Vec<u16>>>());
+        let plain = pack_core::encode(&vec![vec![7u16; 300]; 100]).unwrap();
+        for least_len in [0, 100, 5000] {
+            let (body, mut budget) =
+                (encode(&graph, &plain, least_len, Budget::UNLIMITED).unwrap(), Budget::UNLIMITED);
+            assert!((least_len..least_len + 50).contains(&body.len()), "{}", body.len());
+            let mut decoder = Decoder::new(&graph, &body, plain.len());
+            graph.visit(Graph::ROOT, &mut decoder, &mut budget).unwrap();
+            assert_eq!(decoder.finish().unwrap(), plain);
+        }
     }
 }
