@@ -1,5 +1,5 @@
-//! Reads a CSV file with the columns `x,y,z`, and perhaps `tick`, `entity` and `qx,qy,qz,qw`.
-//! `packtool analyze` reads many more dialects.
+//! Reads a CSV file with the columns `x,y,z` (or `pos_x` or `position.x`), and perhaps `tick`,
+//! `entity` and `qx,qy,qz,qw`. `packtool analyze` reads many more dialects.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -76,7 +76,13 @@ impl<'a> Row<'a> {
     }
 
     fn find(&self, name: &str) -> Option<usize> {
-        self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name))
+        let spells = |cell: &str, prefix: &&str| {
+            let letters: String = cell.chars().filter(char::is_ascii_alphanumeric).collect();
+            letters.eq_ignore_ascii_case(&format!("{prefix}{name}"))
+        };
+        ["", "pos", "position"]
+            .iter()
+            .find_map(|prefix| self.cells.iter().position(|cell| spells(cell, prefix)))
     }
 
     fn find_all<const N: usize>(&self, names: [&str; N]) -> Outcome<[usize; N]> {
@@ -146,6 +152,11 @@ mod tests {
     fn columns_and_rows_may_come_in_any_order() {
         let tracks = read("\u{feff}Z, y,x,entity,tick\r\n3,2,1,7,5\r\n6,5,4,7,4\r\n");
         assert_eq!(tracks, Ok(vec![vec![[4.0, 5.0, 6.0], [1.0, 2.0, 3.0]]]));
+    }
+
+    #[test]
+    fn an_axis_may_be_named_as_part_of_a_position() {
+        assert_eq!(read("pos_x,Position.Y,POSZ\n1,2,3"), Ok(vec![vec![[1.0, 2.0, 3.0]]]));
     }
 
     #[test]

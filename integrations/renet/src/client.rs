@@ -1,9 +1,10 @@
+use std::io::ErrorKind;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::UNIX_EPOCH;
 
 use pack_stream::Receiver;
 use renet::{ConnectionConfig, DefaultChannel, RenetClient};
-use renet_netcode::{ClientAuthentication, NetcodeClientTransport};
+use renet_netcode::{ClientAuthentication, NetcodeClientTransport, NetcodeTransportError};
 
 use crate::Result;
 use crate::protocol::{Command, Ship, TICK, protocol_id};
@@ -36,7 +37,12 @@ impl Client {
 
     pub fn update(&mut self, steering: f32) -> Result {
         self.renet.update(TICK);
-        self.transport.update(TICK, &mut self.renet)?;
+        match self.transport.update(TICK, &mut self.renet) {
+            // Windows reports so that a datagram found no one listening. A timeout tells the rest.
+            Err(NetcodeTransportError::IO(error)) if error.kind() == ErrorKind::ConnectionReset => {
+            }
+            updated => updated?,
+        }
         while let Some(packet) = self.renet.receive_message(DefaultChannel::Unreliable) {
             self.packets += 1;
             if !self.packets.is_multiple_of(LOSS_PERIOD) {
