@@ -1,5 +1,7 @@
 //! The fuzz targets, and what they share. See `docs/fuzzing.md`.
 
+#[cfg(test)]
+mod corpus;
 mod laws;
 mod mutate;
 mod parts;

@@ -21,7 +21,7 @@ pub fn mutate(buffer: &mut [u8], len: usize, max_len: usize, seed: u32) -> usize
 
 /// Replaces what reads as a varint, at any bit of a part, by the greatest number or one near a
 /// power of two. The bits after it move along, so the fields that follow stay whole.
-fn with_extreme_varint(input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
+pub(crate) fn with_extreme_varint(input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let (selector, parts) = split(input);
     let mut parts: Vec<_> = parts.map(<[u8]>::to_vec).collect();
     let part = rng.choice(&mut parts)?;

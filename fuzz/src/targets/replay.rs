@@ -6,7 +6,7 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use pack_core::{Pack, decode, decode_prefix, encode};
+use pack_core::{BitReader, Pack, decode, decode_prefix, encode};
 use pack_stream::{DynamicReplay, Recorder, RecorderOptions, Replay, ReplayOptions};
 
 use crate::laws::{LIMITS, Subject, accepted, assert_round_trip, assert_same};
@@ -16,12 +16,18 @@ use crate::types::{Entity, NewUnit, OldUnit};
 
 pub const MAX_HEAP: u64 = 64 << 20;
 
-const START: &[u8] = b"\x89PKR\x01";
+const START: &[u8] = b"\x89PKR\x02";
+const FIRST_START: &[u8] = b"\x89PKR\x01";
 const MARKER: &[u8] = b"\xF7rec";
 const OPTIONS: ReplayOptions = ReplayOptions::new().max_parts(2000).limits(LIMITS);
 /// A sound chunk can hold thousands of frames in each byte.
 const MAX_FRAMES: usize = 64;
 const UNITS: u8 = 1;
+/// The file is of version 1, which has no links.
+const VERSION_1: u8 = 4;
+/// From the second chunk on, the links are to another recording's first or previous chunk.
+const OTHER_FIRST: u8 = 8;
+const OTHER_PREVIOUS: u8 = 16;
 
 /// The entities' schema, the events' schema, and the header's schema and value.
 type Head = (Vec<u8>, Option<Vec<u8>>, Option<(Vec<u8>, Vec<u8>)>);
@@ -59,6 +65,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
             assert_eq!(put_together(&whole), file);
             parts[1..3].fill(Vec::new());
             seeds.extend([whole, join(kind, &parts), join(kind, &parts[..parts.len() - 1])]);
+            seeds.push(join(
+                kind | [VERSION_1, OTHER_FIRST, OTHER_PREVIOUS][seed as usize % 3],
+                &parts,
+            ));
         }
     }
     seeds
@@ -67,7 +77,9 @@ pub fn seeds() -> Vec<Vec<u8>> {
 fn take_apart(file: &[u8]) -> Vec<Vec<u8>> {
     let (mut rest, mut parts) = (&file[START.len()..file.len() - 8], Vec::new());
     while let Some(record) = rest.strip_prefix(MARKER) {
-        let (Heading((frames, body_len, padding)), len) = decode_prefix(record).unwrap();
+        let mut reader = BitReader::new(record);
+        let Heading((frames, body_len, padding)) = reader.read().unwrap();
+        let len = (reader.bit_position() as usize + if frames[0] > 0 { 48 } else { 0 }).div_ceil(8);
         let (body, after) = record[len + 4..].split_at(body_len as usize);
         if parts.is_empty() {
             let (schema, events, header): Head = decode(body).unwrap();
@@ -93,12 +105,17 @@ fn put_together(input: &[u8]) -> Vec<u8> {
         (events.len() != 1).then(|| or_stock(events, UNITS)),
         (!header_schema.is_empty()).then(|| (header_schema.to_vec(), header.to_vec())),
     );
-    let (head, mut file, mut last_start) = (encode(&head).unwrap(), START.to_vec(), 0);
-    append(&mut file, START, Claims(([0; 4], 0)), &head);
+    let start = if selector & VERSION_1 == 0 { START } else { FIRST_START };
+    let (head, mut file, mut last_start) = (encode(&head).unwrap(), start.to_vec(), 0);
+    append(&mut file, start, Claims(([0; 4], 0)), None, &head);
+    let mut links = None::<(u32, u16)>;
     for record in parts {
-        let Ok((claims, len)) = decode_prefix(record) else { continue };
+        let Ok((claims, len)) = decode_prefix::<Claims>(record) else { continue };
         last_start = file.len() as u64;
-        append(&mut file, &head, claims, &record[len..]);
+        let own = (start == START && claims.0.0[0] > 0).then(|| links.unwrap_or_default());
+        let sum = append(&mut file, &head, claims, own, &record[len..]);
+        let first = links.map_or(sum ^ u32::from(selector & OTHER_FIRST), |(first, _)| first);
+        links = Some((first, sum as u16 ^ u16::from(selector & OTHER_PREVIOUS)));
     }
     file.extend(last_start.to_le_bytes());
     for &[low, high, flips] in damage.as_chunks().0 {
@@ -114,16 +131,25 @@ fn put_together(input: &[u8]) -> Vec<u8> {
     file
 }
 
-/// A record's checksums also cover `earlier`.
-fn append(file: &mut Vec<u8>, earlier: &[u8], Claims((frames, padding)): Claims, body: &[u8]) {
+/// A record's checksums also cover `earlier`. Returns the second.
+fn append(
+    file: &mut Vec<u8>,
+    earlier: &[u8],
+    Claims((frames, padding)): Claims,
+    links: Option<(u32, u16)>,
+    body: &[u8],
+) -> u32 {
+    let heading = Heading((frames, body.len() as u64, padding));
+    let heading = links.map_or_else(|| encode(&heading), |links| encode(&(&heading, links)));
     let mut sum = crc32fast::Hasher::new();
     sum.update(earlier);
     file.extend(MARKER);
-    for part in [&encode(&Heading((frames, body.len() as u64, padding))).unwrap(), body] {
+    for part in [&heading.unwrap(), body] {
         sum.update(part);
         file.extend(part);
         file.extend(sum.clone().finalize().to_le_bytes());
     }
+    sum.finalize()
 }
 
 pub fn check(input: &[u8]) {

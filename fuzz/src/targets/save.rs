@@ -47,7 +47,20 @@ pub fn seeds() -> Vec<Vec<u8>> {
             }
         }
     }
+    seeds.extend(runs(7u8));
+    seeds.extend(runs(Some(String::from("run"))));
     seeds
+}
+
+/// A copy that fills an array, under its own schema and under that of a shorter array. A count is
+/// range coded, so mutation hardly ever makes one too long, but an array's length is plain bits.
+fn runs<T: Subject>(element: T) -> [Vec<u8>; 2] {
+    let parts = |file: Result<Vec<u8>, _>| take_apart(&file.unwrap());
+    let [body, expanded_len, own] =
+        parts(OPTIONS.save_to_bytes(&[(); 90].map(|()| element.clone())));
+    let [.., shorter] = parts(OPTIONS.save_to_bytes(&[(); 89].map(|()| element.clone())));
+    assert!(!expanded_len.is_empty());
+    [own, shorter].map(|schema| join(0, &[&body, &expanded_len, &schema]))
 }
 
 fn take_apart(file: &[u8]) -> [Vec<u8>; 3] {

@@ -35,11 +35,17 @@ pub struct NewUnit {
     job: NewJob,
     #[pack(rename = "gold", range = 0..=60)]
     coins: Option<u32>,
-    #[delta(scale = 0.05)]
-    at: [f64; 2],
+    body: Body,
     #[pack(default = 3)]
     lives: u8,
     pet: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Pack)]
+struct Body {
+    #[delta(scale = 0.05)]
+    #[pack(moved, default = [0, 0, 1])]
+    at: [f64; 3],
 }
 
 #[derive(Clone, Debug, PartialEq, Pack)]
