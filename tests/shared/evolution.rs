@@ -279,8 +279,10 @@ impl Maker<'_> {
         let (is_tuple, chosen, kind) =
             (is_tuple(&members), self.below(members.len()), self.below(12));
         let removed = match kind {
+            // With no stored field left, nothing tells `Some` round the struct from a new `None` in it.
+            _ if members.len() == 1 => None,
             1 if !is_tuple => Some(chosen),
-            1 if members.len() > 1 && !self.tuples_grow => Some(members.len() - 1),
+            1 if !self.tuples_grow => Some(members.len() - 1),
             _ => None,
         };
         let mut migration: Migration = Box::new(Some);

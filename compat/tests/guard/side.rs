@@ -127,7 +127,8 @@ macro_rules! side {
                     let (mut target, mut end) = (typed::<T>(base).clone(), 0);
                     let limits = limits.map(convert);
                     // Calls the free function unless there are limits.
-                    macro_rules! call {
+                    #[rustfmt::skip]
+                            macro_rules! call {
                                 ($function:ident $arguments:tt) => {
                                     match limits {
                                         Some(limits) => limits.$function $arguments,
@@ -163,8 +164,10 @@ macro_rules! side {
                 }
             }
 
+            /// Without the advice after a semicolon, which may improve.
             fn describe(error: Error) -> String {
-                format!("{error} ({:?})", error.cause())
+                let message = error.to_string();
+                format!("{} ({:?})", message.split("; ").next().unwrap(), error.cause())
             }
 
             fn convert(limits: Limits) -> $core::Limits {

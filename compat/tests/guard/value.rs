@@ -202,9 +202,9 @@ impl Value for String {
     fn change(&mut self, random: &mut Rng, domain: Domain, change: Change) {
         if change != Change::Nudge {
             *self = Self::sample(random, domain.exactly(domain.max_len + 1));
-        } else if self.len() < domain.max_len && random.bool() {
-            self.push(random.alphanumeric());
-        } else if self.pop().is_some() && random.bool() {
+        } else if self.len() < domain.max_len && random.bool()
+            || self.pop().is_some() && random.bool()
+        {
             self.push(random.alphanumeric());
         }
     }
