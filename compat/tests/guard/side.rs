@@ -70,6 +70,16 @@ fn typed<T: Value>(value: &dyn Value) -> &T {
     (value as &dyn Any).downcast_ref().expect("a side is given values of its own type")
 }
 
+/// Calls the free function unless there are limits.
+macro_rules! call {
+    ($core:ident, $limits:ident, $function:ident $arguments:tt) => {
+        match $limits {
+            Some(limits) => limits.$function $arguments,
+            None => $core::$function $arguments,
+        }
+    };
+}
+
 macro_rules! side {
     ($module:ident, $core:ident) => {
         pub mod $module {
@@ -126,37 +136,32 @@ macro_rules! side {
                 ) -> Decoded {
                     let (mut target, mut end) = (typed::<T>(base).clone(), 0);
                     let limits = limits.map(convert);
-                    // Calls the free function unless there are limits.
-                    #[rustfmt::skip]
-                            macro_rules! call {
-                                ($function:ident $arguments:tt) => {
-                                    match limits {
-                                        Some(limits) => limits.$function $arguments,
-                                        None => $core::$function $arguments,
-                                    }
-                                };
+                    let value =
+                        match way {
+                            Read::Decode => call!($core, limits, decode(bytes)),
+                            Read::Into => call!($core, limits, decode_into(&mut target, bytes))
+                                .and(Ok(target)),
+                            Read::Prefix => {
+                                call!($core, limits, decode_prefix(bytes)).map(|(value, len)| {
+                                    end = len as u64;
+                                    value
+                                })
                             }
-                    let value = match way {
-                        Read::Decode => call!(decode(bytes)),
-                        Read::Into => call!(decode_into(&mut target, bytes)).and(Ok(target)),
-                        Read::Prefix => call!(decode_prefix(bytes)).map(|(value, len)| {
-                            end = len as u64;
-                            value
-                        }),
-                        Read::Delta => call!(decode_delta(&target, bytes)),
-                        Read::Apply => call!(apply_delta(&mut target, bytes)).and(Ok(target)),
-                        Read::Reader { offset } | Read::DeltaReader { offset } => {
-                            let mut reader =
-                                BitReader::with_limits(bytes, limits.unwrap_or_default());
-                            let value = match (reader.read_bits(offset), way) {
-                                (Err(error), _) => Err(error),
-                                (_, Read::Reader { .. }) => reader.read(),
-                                _ => reader.read_delta(&target),
-                            };
-                            end = reader.bit_position();
-                            value
-                        }
-                    };
+                            Read::Delta => call!($core, limits, decode_delta(&target, bytes)),
+                            Read::Apply => call!($core, limits, apply_delta(&mut target, bytes))
+                                .and(Ok(target)),
+                            Read::Reader { offset } | Read::DeltaReader { offset } => {
+                                let mut reader =
+                                    BitReader::with_limits(bytes, limits.unwrap_or_default());
+                                let value = match (reader.read_bits(offset), way) {
+                                    (Err(error), _) => Err(error),
+                                    (_, Read::Reader { .. }) => reader.read(),
+                                    _ => reader.read_delta(&target),
+                                };
+                                end = reader.bit_position();
+                                value
+                            }
+                        };
                     match value {
                         Ok(value) => Decoded { value: Ok(Box::new(value)), end },
                         Err(error) => Decoded { value: Err(describe(error)), end },
