@@ -1,5 +1,5 @@
 //! A server and three clients play for three seconds over UDP on loopback, losing a fifth of their
-//! datagrams. Run it with `cargo run --example udp`; `docs/netcode.md` walks through it.
+//! datagrams. Run it with `cargo run --example udp`; `docs/guides/netcode.md` walks through it.
 
 mod client;
 mod game;

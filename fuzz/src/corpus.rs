@@ -52,5 +52,6 @@ replay! {
     plain: 1000,
     replay: 200,
     save: 1500,
+    schema: 500,
     trainer: 30,
 }

@@ -1,4 +1,4 @@
-//! The fuzz targets, and what they share. See `docs/fuzzing.md`.
+//! The fuzz targets, and what they share. See `docs/reference/fuzzing.md`.
 
 #[cfg(test)]
 mod corpus;

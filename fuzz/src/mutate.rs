@@ -1,7 +1,7 @@
 //! Mutations of whole numbers, which those of bytes hardly ever hit upon.
 
 use fastrand::Rng;
-use pack_core::bits::varint;
+use pack_core::__private::bits::varint;
 use pack_core::{BitReader, BitWriter};
 
 use crate::parts::{join, split};

@@ -73,6 +73,7 @@ pub fn run(options: &Options) -> Result<()> {
         match stored {
             Stored::Replay(mut replay) => of_replay(&mut replay),
             Stored::Save(save) => of_save(&save),
+            Stored::Schema(_) => Err(options.source.has_no_values()),
         }
     })?;
     write_to(None, |out| {

@@ -14,18 +14,22 @@ pub fn write_pretty(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
     Ok(writeln!(out)?)
 }
 
-/// One value on one line, which is never held in memory.
+/// One value with no line breaks, which is never held in memory.
+pub fn write(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Escaping))?)
+}
+
+/// The same, as a line.
 pub fn write_line(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Escaping))?;
+    write(out, value)?;
     Ok(writeln!(out)?)
 }
 
-/// One value as a string.
+/// The same, as a string.
 pub fn compact(value: &impl Serialize) -> Result<String> {
-    let mut line = Vec::new();
-    write_line(&mut line, value)?;
-    line.pop();
-    Ok(String::from_utf8(line)?)
+    let mut text = Vec::new();
+    write(&mut text, value)?;
+    Ok(String::from_utf8(text)?)
 }
 
 struct Escaping;

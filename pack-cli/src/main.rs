@@ -6,6 +6,7 @@ mod dump;
 mod inspect;
 mod json;
 mod output;
+mod schema;
 mod stored;
 mod table;
 
@@ -27,6 +28,7 @@ enum Command {
     Analyze(Box<analyze::Options>),
     Inspect(inspect::Options),
     Dump(dump::Options),
+    Schema(schema::Options),
     Codebook(codebook::Options),
 }
 
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
         Command::Analyze(options) => analyze::run(&options),
         Command::Inspect(options) => inspect::run(&options),
         Command::Dump(options) => dump::run(&options),
+        Command::Schema(options) => schema::run(&options),
         Command::Codebook(options) => codebook::run(&options),
     };
     match result {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pack_cli::text::printable;
-use pack_stream::__private::Replacement;
+use pack_stream::AtomicFile;
 
 /// Runs `write` on the file at `path`, or on standard output for `None` or `-`. An existing file
 /// is replaced only once `write` has succeeded.
@@ -28,8 +28,8 @@ pub fn write_to(
     if is_device(path) {
         return buffered(&mut fs::File::create(path).with_context(cannot_write)?);
     }
-    let mut draft = Replacement::of(path).with_context(cannot_write)?;
-    buffered(draft.file())?;
+    let mut draft = AtomicFile::create(path).with_context(cannot_write)?;
+    buffered(&mut draft)?;
     draft.commit().with_context(cannot_write)
 }
 
@@ -52,7 +52,7 @@ pub fn check_output(output: Option<&Path>, input: Option<&Path>) -> Result<()> {
     } else if is_device(output) {
         return Ok(());
     } else {
-        return match Replacement::of(output) {
+        return match AtomicFile::create(output) {
             Ok(_) => Ok(()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 bail!("cannot write {}: its folder does not exist", output.display())

@@ -1,11 +1,11 @@
-//! Opens a replay or a save, whichever the file is.
+//! Opens a replay, a save or a schema, whichever the file is.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
-use pack_core::{Cause, Limits};
+use pack_core::{Cause, Limits, TypeSchema};
 use pack_stream::{DynamicReplay, DynamicSave, FileError, FileKind, ReplayOptions, SaveOptions};
 
 use crate::output::{input_name, is_standard};
@@ -13,7 +13,7 @@ use crate::output::{input_name, is_standard};
 /// The file, and how much reading it may take.
 #[derive(clap::Args)]
 pub struct Source {
-    /// A replay or a save; - for standard input
+    /// The file; - for standard input
     pub file: PathBuf,
 
     /// The memory that one value may take [default: 2048, and more for a large file]
@@ -30,6 +30,7 @@ pub type Replay = DynamicReplay<BufReader<File>>;
 pub enum Stored {
     Replay(Box<Replay>),
     Save(Box<DynamicSave>),
+    Schema(Box<TypeSchema>),
 }
 
 impl Source {
@@ -42,6 +43,14 @@ impl Source {
         };
         work(self.open().map_err(explained).map_err(named)?)
             .map_err(|error| if error.is::<FileError>() { named(explained(error)) } else { error })
+    }
+
+    /// The error for a command that needs values, when the file is a schema.
+    pub fn has_no_values(&self) -> anyhow::Error {
+        anyhow!(
+            "{} holds a schema and no values; `packtool schema` shows it",
+            input_name(&self.file)
+        )
     }
 
     fn open(&self) -> Result<Stored> {
@@ -76,8 +85,12 @@ impl Source {
                 let replay = DynamicReplay::with_options(BufReader::new(file), options)?;
                 Ok(Stored::Replay(Box::new(replay)))
             }
+            _ if start == TypeSchema::MAGIC => {
+                reader.read_to_end(&mut start)?;
+                Ok(Stored::Schema(Box::new(TypeSchema::from_bytes(&start)?)))
+            }
             _ if start.is_empty() => bail!("the file is empty"),
-            _ => bail!("the file is neither a pack replay nor a pack save"),
+            _ => bail!("the file is neither a pack replay nor a pack save, nor a schema"),
         }
     }
 }

@@ -31,14 +31,15 @@
 //! | See what quantizing does | [`snap`], [`clamped`], [`layout`], [`profile`] |
 //! | Size a buffer | [`max_bytes`], [`max_delta_bytes`], [`bit_len`] |
 //! | Check a peer's types | [`fingerprint`] |
+//! | Read and write values without their Rust type | [`TypeSchema`], [`dynamic`] |
 //! | Bound untrusted input | [`Limits`] |
 //! | Code a foreign type, or a range known only at run time | [`Convert`], [`Quantizer`], [`geometry`] |
 //!
 //! The crate is `no_std` without its `std` feature, and types of a fixed size need no `alloc`. No
 //! feature changes a byte. The guides and the wire format are in the repository's `docs` folder.
 //!
-//! Items that these docs hide serve the derives and pack's other crates. They are no part of the
-//! API, and may change in any release.
+//! Items that these docs hide serve the derives and `pack-stream`. They are no part of the API, and
+//! may change in any release.
 
 #![no_std]
 
@@ -47,21 +48,21 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
 mod api;
 mod batch;
-#[doc(hidden)]
-pub mod bits;
-#[doc(hidden)]
-pub mod codec;
+mod bits;
+mod codec;
 mod coder;
 #[cfg(feature = "alloc")]
 pub mod columns;
+mod diagnostic;
 #[cfg(feature = "alloc")]
-#[doc(hidden)]
 pub mod dynamic;
 mod ecosystem;
-#[doc(hidden)]
-pub mod entropy;
+mod entropy;
 mod error;
 pub mod geometry;
 #[cfg(feature = "half")]
@@ -71,18 +72,21 @@ mod limits;
 pub mod model;
 #[cfg(feature = "alloc")]
 pub mod profile;
-#[doc(hidden)]
-pub mod schema;
+mod schema;
 #[cfg(feature = "simd")]
 mod simd;
+mod stream;
 mod types;
+#[cfg(feature = "alloc")]
+mod walk;
 
 pub use api::*;
-#[doc(inline)]
 pub use bits::{BitReader, BitWriter};
-#[doc(inline)]
-pub use codec::{Float, InvalidCodec, Quantizer};
+pub use codec::{Float, Quantizer};
 pub use coder::{Convert, Decode, Encode, Pack};
+pub use diagnostic::InvalidCodec;
+#[cfg(feature = "alloc")]
+pub use dynamic::TypeSchema;
 #[cfg(feature = "std")]
 pub use ecosystem::io;
 #[cfg(feature = "serde")]
@@ -124,22 +128,3 @@ pub use pack_derive::Columns;
 /// ```
 #[cfg(feature = "derive")]
 pub use pack_derive::Pack;
-#[doc(inline)]
-pub use schema::{fingerprint, layout};
-
-/// What the derives' output refers to. Nothing here is part of the API.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::codec::{
-        Axes, DeltaSpec, IntegerSpec, QuantKind, QuantSpec, Spec, Value, WholeNumber,
-    };
-    pub use crate::coder::*;
-    pub use crate::ecosystem::ThroughSerde;
-    pub use crate::geometry::GeometryKind;
-    pub use crate::schema::{Field, Identity, Schema, Tagging, VariantSpec, assign_tags, check};
-    pub use core::default::Default;
-    pub use core::marker::{PhantomData, Sized};
-    pub use core::option::Option::{None, Some};
-    pub use core::primitive::{f64, i128, u32, usize};
-    pub use core::result::Result::{self, Ok};
-}

@@ -1,7 +1,8 @@
-//! Picks the SIMD instructions that the CPU has, and supplies a shuffle that the library lacks.
+//! Picks the SIMD instructions that the CPU has, and supplies two operations that the library
+//! lacks.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, u32x8};
+use fearless_simd::{Simd, f32x8, u32x8};
 
 /// Evaluates the body with the CPU's SIMD token, or else the fallback. Levels below AVX2 are left
 /// out: they can't shift each lane by its own count, and users would pay to compile them.
@@ -46,4 +47,12 @@ fn zip_halves<S: Simd>(a: u32x8<S>, b: u32x8<S>) -> (u32x8<S>, u32x8<S>) {
     let (low, high) = a.interleave(b);
     let ((first, second), (third, fourth)) = (low.split(), high.split());
     (first.combine(third), second.combine(fourth))
+}
+
+/// The nearest integers, for values below 2²².
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn round<S: Simd>(values: f32x8<S>) -> u32x8<S> {
+    // A sum this large has no bits left for a fraction.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (values + ROUNDER).to_bits() - ROUNDER.to_bits()
 }

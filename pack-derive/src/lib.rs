@@ -25,7 +25,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// | `#[quant]` | a field | `bits`, `min`, `max`, `step`, `max_error`, `strict`, and one of `exact_zero`, `wrap`, `axis`, `half`, `direction`, `rotation`, `smallest_three`, `axis_angle`, `hex`, `fcc`, `bcc` |
 /// | `#[delta]` | a field | `scale`, `bits`, `predict` |
 ///
-/// `docs/attributes.md` in the repository describes each.
+/// `docs/reference/attributes.md` in the repository describes each.
 #[proc_macro_derive(Pack, attributes(pack, quant, delta))]
 pub fn derive_pack(input: TokenStream) -> TokenStream {
     let input = tokens::keep_grouping(input.into()).into();
@@ -43,7 +43,7 @@ pub fn derive_pack(input: TokenStream) -> TokenStream {
 /// field in a column of its own, bit-packed under the field's attributes.
 ///
 /// Its rows are seen through `PlayerColumnsRef` and `PlayerColumnsMut`, which have a getter and a
-/// setter for each field. `docs/columns.md` in the repository lists every method.
+/// setter for each field. `docs/guides/columns.md` in the repository lists every method.
 #[proc_macro_derive(Columns, attributes(pack, quant, delta))]
 pub fn derive_columns(input: TokenStream) -> TokenStream {
     let input = tokens::keep_grouping(input.into()).into();
@@ -52,4 +52,11 @@ pub fn derive_columns(input: TokenStream) -> TokenStream {
     let mut container = ast::Container::new(&input, &mut left_to_pack);
     valid::check(&mut container, &mut left_to_pack);
     columns::derive(&container).into()
+}
+
+/// Lets `pack-core` check that its table of codecs and the derive's agree.
+#[doc(hidden)]
+#[proc_macro]
+pub fn check_codec_keys(_: TokenStream) -> TokenStream {
+    attr::codecs::agreement().into()
 }

@@ -4,7 +4,8 @@ use proc_macro2::Span;
 use syn::spanned::Spanned;
 
 use crate::ast::{Container, Field};
-use crate::attr::{Entry, GEOMETRY_CODECS, Keys, SCALAR_CODECS};
+use crate::attr::codecs::{Codec, NAMED_CODECS, PARAMETERS};
+use crate::attr::{Entry, Keys};
 use crate::errors::Errors;
 use crate::expand::{is_float, range};
 
@@ -140,44 +141,26 @@ fn check_field(field: &Field<'_>) -> Verdict {
 }
 
 fn check_quant(quant: &Keys, span: Span) -> Verdict {
-    let codecs: Vec<_> =
-        SCALAR_CODECS.iter().chain(&GEOMETRY_CODECS).map(|(key, _)| *key).collect();
-    exclusive(quant, &codecs)?;
-    let codec = quant.among(&codecs).next().map(|entry| entry.key);
-    let (sized, ranged, clamps) = match codec {
-        None | Some("exact_zero" | "hex" | "fcc" | "bcc") => (true, true, true),
-        Some("step") => (false, true, true),
-        Some("wrap") => (true, true, false),
-        Some("axis" | "half") => (false, false, true),
-        Some(_) => (true, false, false),
-    };
-    let allowed = [("bits", sized), ("min", ranged), ("max", ranged), ("strict", clamps)];
-    if let Some(entry) =
-        allowed.iter().find_map(|&(key, allowed)| quant.get(key).filter(|_| !allowed))
-    {
-        let codec = codec.unwrap_or_default();
+    exclusive(quant, &Vec::from_iter(NAMED_CODECS.iter().map(|codec| codec.key)))?;
+    let Codec { key: codec, takes, example, .. } = Codec::named(|key| quant.has(key));
+    let mut unused = PARAMETERS.iter().filter(|key| !takes.contains(key));
+    if let Some(entry) = unused.find_map(|key| quant.get(key)) {
         return Err((
             entry.span,
             format!("`{}` conflicts with `{codec}`, which has no use for it; remove it", entry.key),
         ));
     }
+    let lacks = |key| takes.contains(&key) && !quant.has(key);
     let needs = [
-        ("`bits` (or `max_error`)", sized && !quant.has("bits") && !quant.has("max_error")),
-        ("`min`", ranged && !quant.has("min")),
-        ("`max`", ranged && !quant.has("max")),
+        ("`bits` (or `max_error`)", lacks("bits") && !quant.has("max_error")),
+        ("`min`", lacks("min")),
+        ("`max`", lacks("max")),
     ];
     let missing: Vec<_> =
         needs.iter().filter(|(_, missing)| *missing).map(|(key, _)| *key).collect();
     if missing.is_empty() {
         return Ok(());
     }
-    let example = match codec {
-        None => "bits = 12, min = -500, max = 500".into(),
-        Some("step") => "step = 0.01, min = -10, max = 10".into(),
-        Some("wrap") => "bits = 8, min = 0, max = 360, wrap".into(),
-        Some(codec) if ranged => format!("{codec}, bits = 24, min = -500, max = 500"),
-        Some(codec) => format!("{codec}, bits = 32"),
-    };
     Err((
         span,
         format!(

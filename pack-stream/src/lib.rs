@@ -58,7 +58,7 @@ mod replay;
 mod replication;
 
 pub use file::{
-    DynamicSave, FieldCost, FileError, FileKind, FileSchema, SaveOptions, Value,
+    AtomicFile, DynamicSave, FieldCost, FileError, FileKind, FileSchema, SaveOptions, Value,
     assert_save_fixture, load, load_from_bytes, save, save_to_bytes,
 };
 pub use replay::{
@@ -71,9 +71,8 @@ pub use replication::{
     ReplicationOptions, SendStats, Sender, Trainer, TrainerOptions,
 };
 
-/// What `packtool` and the tests share with this crate. Nothing here is part of the API.
+/// What the tests share with this crate. Nothing here is part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::file::Transcoder;
-    pub use crate::file::atomic::Replacement;
 }

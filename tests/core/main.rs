@@ -16,6 +16,8 @@ mod scalar_laws;
 mod standard_types;
 mod support;
 mod traits;
+mod type_schema;
 mod types;
 mod values;
+mod walker;
 mod world;

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 
 use fastrand::Rng;
-use pack_core::{BitReader, Cause, Pack};
+use pack_core::dynamic::Walker;
+use pack_core::{BitReader, BitWriter, Cause, Pack, TypeSchema};
 use pack_core::{apply_delta, decode_delta, encode_delta, encode_delta_into};
 use pack_core::{bit_len, decode, decode_into, decode_prefix, encode, encode_into, snap};
 
@@ -82,6 +83,22 @@ pub fn random_bytes(rng: &mut Rng, len: usize) -> Vec<u8> {
     (0..len).map(|_| (0..rounds).fold(0xff, |byte, _| byte & rng.u8(..))).collect()
 }
 
+/// The run-time walker writes the derive's bytes, and reads them as the same value.
+#[track_caller]
+pub fn check_walker<T: Pack + Debug>(base: &T, value: &T) {
+    let schema = TypeSchema::of::<T>();
+    let (walker, old, new) = (Walker::new(&schema), encode(base).unwrap(), encode(value).unwrap());
+    assert_eq!(walker.encode(&mut BitReader::new(&new)).unwrap(), new, "{value:?}");
+    let delta = walker.encode_delta(&mut BitReader::new(&old), &mut BitReader::new(&new)).unwrap();
+    assert_eq!(delta, encode_delta(base, value).unwrap(), "{base:?} to {value:?}");
+
+    let mut applied = Vec::new();
+    let mut out = BitWriter::growing(&mut applied);
+    walker.decode_delta(&mut BitReader::new(&old), &delta, &mut out).unwrap();
+    out.finish().unwrap();
+    assert_eq!(encode(&decode::<T>(&applied).unwrap()).unwrap(), new, "{base:?} to {value:?}");
+}
+
 /// Any value of the type, found by decoding noise.
 pub fn arbitrary<T: Pack>(rng: &mut Rng) -> T {
     let mut attempts = (0..100_000).map(|_| BitReader::new(&random_bytes(rng, 200)).read());
@@ -97,6 +114,7 @@ pub fn check_arbitrary<T: Pack + Clone + Debug>() {
         let value = arbitrary(&mut rng);
         check_whole(&value);
         check_delta(&base, &value);
+        check_walker(&base, &value);
         base = value;
     }
 }

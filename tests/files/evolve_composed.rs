@@ -11,7 +11,7 @@ fn any_changes_from_the_table_keep_every_value_or_fail_by_name() {
     let rounds = std::env::var("ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap());
     let outcome = |_| {
         random.fill(&mut choices);
-        check(&choices)
+        check(&choices, true)
     };
     let outcomes: Vec<_> = (0..rounds).map(outcome).collect();
     let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count();

@@ -7,6 +7,7 @@ use pack_core::Pack;
 use pack_stream::{DynamicSave, assert_save_fixture, save, save_to_bytes};
 
 use crate::game::game;
+use crate::pinned::assert_listed;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/fixtures").join(name)
@@ -17,6 +18,7 @@ fn assert_pinned<T: Pack + PartialEq>(name: &str, value: &T, entropy_coded: bool
     assert!(assert_save_fixture(fixture(name), value) == *value);
     assert!(std::fs::read(fixture(name)).unwrap() == save_to_bytes(value).unwrap());
     assert_eq!(DynamicSave::open(fixture(name)).unwrap().is_entropy_coded(), entropy_coded);
+    assert_listed(&format!("tests/files/fixtures/{name}"), &pack_core::encode(value).unwrap());
 }
 
 #[test]

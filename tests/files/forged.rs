@@ -1,7 +1,7 @@
-//! Files with a right checksum round a wrong schema or body, built as `docs/save-format.md` says.
+//! Files with a right checksum round a wrong schema or body, built as `docs/formats/save.md` says.
 
 use fastrand::Rng;
-use pack_core::bits::varint;
+use pack_core::__private::bits::varint;
 use pack_core::{BitWriter, Pack};
 use pack_stream::{DynamicSave, FileError, SaveOptions, load_from_bytes};
 

@@ -12,6 +12,8 @@ mod fixtures;
 mod forged;
 mod game;
 mod large;
+#[path = "../shared/pinned.rs"]
+mod pinned;
 mod round_trip;
 
 use std::fmt::Debug;

@@ -1,9 +1,10 @@
-//! Pins the format. The numbers come from the Python in `docs/wire-geometry.md`.
+//! Pins the format. The numbers come from the Python in `docs/formats/wire-geometry.md`.
 
+use pack_core::__private::codec::{Geometry, GeometryKind};
 use pack_core::InvalidCodec;
-use pack_core::codec::FloatWidth;
+use pack_core::dynamic::FloatWidth;
 use pack_core::geometry::Precision::Bits;
-use pack_core::geometry::{Geometry, GeometryKind, GroundQuantizer, Up, VectorQuantizer};
+use pack_core::geometry::{GroundQuantizer, Up, VectorQuantizer};
 
 /// FNV-1a.
 pub fn digest(bytes: Vec<u8>) -> u64 {

@@ -197,5 +197,5 @@ fn composite_types() {
     structs_and_enums(&mut suite);
     standard_types(&mut suite);
     collections(&mut suite);
-    pin!(suite, "vectors/composites.jsonl");
+    pin!(suite, "composites.jsonl");
 }

@@ -23,7 +23,7 @@ macro_rules! struct_notation {
     ($name:ident $($field:tt $(#$attribute:tt)*: $type:ty),*) => {
         impl $crate::notation::Notation for $name {
             fn describe(suite: &mut $crate::suite::Suite) -> String {
-                suite.define(stringify!($name), pack_core::fingerprint::<Self>(), |suite| {
+                suite.define::<Self>(stringify!($name), |suite| {
                     let fields =
                         $crate::declare::fields!(suite; $($field $(#$attribute)*: $type),*);
                     format!(r#","fields":{fields}"#)
@@ -58,7 +58,7 @@ macro_rules! declare {
                 use $crate::declare::{attributes, fields};
                 use $crate::notation::{list, members};
 
-                suite.define(stringify!($name), pack_core::fingerprint::<Self>(), |_suite| {
+                suite.define::<Self>(stringify!($name), |_suite| {
                     let variants = list([$(format!(
                         r#"{{"name":"{}"{},"fields":{}}}"#,
                         stringify!($variant),

@@ -50,5 +50,5 @@ fn differences() {
         #[delta(scale = 0.1)] Optional(Option<f32>) = [None, Some(50.0), Some(50.1), None];
         #[delta] Long([u16; 6]) = [[0; 6], [0, 1, 0, 0, 0, 65535]];
     }
-    pin!(suite, "vectors/deltas.jsonl");
+    pin!(suite, "deltas.jsonl");
 }

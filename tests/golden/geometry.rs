@@ -153,5 +153,5 @@ fn geometric_codecs() {
     spheres(&mut suite);
     lattices(&mut suite);
     deltas(&mut suite);
-    pin!(suite, "vectors/geometry.jsonl");
+    pin!(suite, "geometry.jsonl");
 }

@@ -60,5 +60,5 @@ fn integers_and_exact_floats() {
         ];
         F64(f64) = [-0.0, 0.1, f64::MAX, f64::from_bits(1), f64::from_bits(0x7ff0_0000_0000_0001)];
     }
-    pin!(suite, "vectors/integers.jsonl");
+    pin!(suite, "integers.jsonl");
 }

@@ -3,9 +3,11 @@
 //! Checking needs no file, clock or crate but `pack-core`, so that it runs on any target.
 
 mod declare;
+mod json;
 mod notation;
 mod numbers;
 mod suite;
+mod walker;
 
 mod composites;
 mod deltas;

@@ -108,5 +108,5 @@ fn scalar_quantizers() {
     grids(&mut suite);
     max_errors(&mut suite);
     others(&mut suite);
-    pin!(suite, "vectors/quantizers.jsonl");
+    pin!(suite, "quantizers.jsonl");
 }

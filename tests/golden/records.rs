@@ -79,5 +79,5 @@ fn long_runs() {
     changed[16].position[1] += 1.0;
     changed.remove(20);
     suite.chain(&[Players(players(35)), Players(changed)]);
-    pin!(suite, "vectors/records.jsonl");
+    pin!(suite, "records.jsonl");
 }

@@ -177,5 +177,5 @@ fn refusals() {
     leaves(&mut suite);
     composites(&mut suite);
     deltas(&mut suite);
-    pin!(suite, "vectors/refusals.jsonl");
+    pin!(suite, "refusals.jsonl");
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use pack_core::{Cause, Pack, Result, decode, decode_delta, encode, encode_delta};
+use pack_core::{Cause, Pack, Result, TypeSchema, decode, decode_delta, encode, encode_delta};
 
 use crate::notation::{Notation, quoted};
 use crate::numbers::Random;
+use crate::walker::RunTime;
 
 /// One message in this many is also pinned with damage.
 const DAMAGED: usize = 4;
@@ -14,6 +15,8 @@ const DAMAGED: usize = 4;
 pub struct Suite {
     defined: BTreeSet<&'static str>,
     lines: Vec<String>,
+    /// A line for each derived type, with its exported schema.
+    schemas: Vec<String>,
 }
 
 /// Decodes messages of one type, or deltas against one baseline.
@@ -22,19 +25,25 @@ pub struct Target<'a> {
     /// The members that each of its vectors starts with.
     head: String,
     decode: Box<Decode<'a>>,
+    /// As `decode`, but fails for a value that can't be encoded, which a walker has no codes for.
+    decode_encodable: Box<Decode<'a>>,
+    /// Decodes a message of the type.
+    show: fn(&[u8]) -> Result<String>,
+    run_time: RunTime,
 }
 
 type Decode<'a> = dyn Fn(&[u8]) -> Result<String> + 'a;
 
 impl Suite {
-    pub fn define(
+    pub fn define<T: Pack>(
         &mut self,
         name: &'static str,
-        fingerprint: u64,
         members: fn(&mut Self) -> String,
     ) -> String {
         if self.defined.insert(name) {
-            let members = members(self);
+            let (members, fingerprint) = (members(self), pack_core::fingerprint::<T>());
+            let schema = TypeSchema::of::<T>().to_json().replace('\n', "");
+            self.schemas.push(format!(r#"{{"type":"{name}","schema":{schema}}}"#));
             self.add(format!(r#""type":"{name}"{members},"fingerprint":"{fingerprint:#018x}""#));
         }
         quoted(name)
@@ -47,19 +56,26 @@ impl Suite {
         }
     }
 
-    pub fn message<T: Pack + Notation>(&mut self) -> Target<'_> {
+    pub fn message<T: Pack + Notation + 'static>(&mut self) -> Target<'_> {
         let head = format!(r#""type":{}"#, T::describe(self));
-        Target { suite: self, head, decode: Box::new(|bytes| Ok(decode::<T>(bytes)?.show())) }
+        let (decode, decode_encodable) = (Box::new(show::<T>), Box::new(show::<T>));
+        let run_time = RunTime::of::<T>(None);
+        Target { suite: self, head, decode, decode_encodable, show: show::<T>, run_time }
     }
 
     pub fn delta<'a, T: Pack + Notation>(&'a mut self, baseline: &'a T) -> Target<'a> {
         let head = format!(r#""type":{},"baseline":{}"#, T::describe(self), baseline.show());
         let decode = Box::new(|bytes: &[u8]| Ok(decode_delta(baseline, bytes)?.show()));
-        Target { suite: self, head, decode }
+        let decode_encodable = Box::new(|bytes: &[u8]| {
+            let value = decode_delta(baseline, bytes)?;
+            encode(&value).map(|_| value.show())
+        });
+        let run_time = RunTime::of::<T>(Some(&baseline.show()));
+        Target { suite: self, head, decode, decode_encodable, show: show::<T>, run_time }
     }
 
     /// Pins each value's message.
-    pub fn messages<T: Pack + Notation>(&mut self, values: &[T]) {
+    pub fn messages<T: Pack + Notation + 'static>(&mut self, values: &[T]) {
         for value in values {
             self.message::<T>().encoded(value.show(), encode(value));
         }
@@ -73,35 +89,46 @@ impl Suite {
     }
 
     /// Pins the messages of the values, and the deltas between them.
-    pub fn both<T: Pack + Notation>(&mut self, values: &[T]) {
+    pub fn both<T: Pack + Notation + 'static>(&mut self, values: &[T]) {
         self.messages(values);
         self.chain(values);
     }
 
-    pub fn compare(self, file: &str, committed: &str) {
-        for (index, line) in committed.lines().enumerate() {
-            if !self.lines.iter().any(|found| found == line) {
-                let shared = |found: &&String| {
-                    found.bytes().zip(line.bytes()).take_while(|(a, b)| a == b).count()
-                };
-                let found = self.lines.iter().max_by_key(shared).expect("a suite has vectors");
-                panic!("{file}:{} no longer holds\npinned: {line}\nfound:  {found}", index + 1);
-            }
-        }
-        let committed: BTreeSet<_> = committed.lines().collect();
-        let Some(new) = self.lines.iter().find(|line| !committed.contains(line.as_str())) else {
-            return;
-        };
-        let adding = std::env::var("GOLDEN").is_ok_and(|mode| mode == "add");
-        assert!(adding, "{file} lacks a vector, which GOLDEN=add would add:\n{new}");
-        std::fs::write(format!("tests/golden/{file}"), self.lines.join("\n") + "\n").unwrap();
+    pub fn compare(self, name: &str, vectors: &str, schemas: &str) {
+        compare(&self.lines, &format!("vectors/{name}"), vectors);
+        compare(&self.schemas, &format!("schemas/{name}"), schemas);
     }
 }
 
-/// Compares a suite with the file of this name.
+fn show<T: Pack + Notation>(bytes: &[u8]) -> Result<String> {
+    Ok(decode::<T>(bytes)?.show())
+}
+
+fn compare(lines: &[String], file: &str, committed: &str) {
+    for (index, line) in committed.lines().enumerate() {
+        if !lines.iter().any(|found| found == line) {
+            let shared = |found: &&String| {
+                found.bytes().zip(line.bytes()).take_while(|(a, b)| a == b).count()
+            };
+            let found = lines.iter().max_by_key(shared).expect("a suite has vectors");
+            panic!("{file}:{} no longer holds\npinned: {line}\nfound:  {found}", index + 1);
+        }
+    }
+    let committed: BTreeSet<_> = committed.lines().collect();
+    let Some(new) = lines.iter().find(|line| !committed.contains(line.as_str())) else { return };
+    let adding = std::env::var("GOLDEN").is_ok_and(|mode| mode == "add");
+    assert!(adding, "{file} lacks a line, which GOLDEN=add would add:\n{new}");
+    std::fs::write(format!("tests/golden/{file}"), lines.join("\n") + "\n").unwrap();
+}
+
+/// Compares a suite with the files of this name.
 macro_rules! pin {
     ($suite:ident, $file:literal) => {
-        $suite.compare($file, include_str!($file))
+        $suite.compare(
+            $file,
+            include_str!(concat!("vectors/", $file)),
+            include_str!(concat!("schemas/", $file)),
+        )
     };
 }
 
@@ -109,6 +136,9 @@ pub(crate) use pin;
 
 impl Target<'_> {
     fn add(&mut self, input: &str, bytes: &[u8], outcome: &str) {
+        let walked = self.run_time.decode(bytes).ok().map(|message| (self.show)(&message));
+        let walked = walked.transpose().ok().flatten();
+        assert_eq!(walked, (self.decode_encodable)(bytes).ok(), "{}: {bytes:02x?}", self.head);
         let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
         self.suite.add(format!(r#"{}{input},"bytes":"{hex}",{outcome}"#, self.head));
     }
@@ -116,6 +146,7 @@ impl Target<'_> {
     fn encoded(&mut self, input: String, bytes: Result<Vec<u8>>) {
         let outcome = bytes.and_then(|bytes| Ok(((self.decode)(&bytes)?, bytes)));
         let (value, bytes) = outcome.unwrap_or_else(|e| panic!("{}: {input}: {e}", self.head));
+        assert_eq!(self.run_time.encode(&input), Ok(bytes.clone()), "{}: {input}", self.head);
         self.add(&format!(r#","input":{input}"#), &bytes, &format!(r#""value":{value}"#));
 
         // Seeded by the vector alone, so that adding others changes nothing.
@@ -160,7 +191,9 @@ impl Target<'_> {
     #[track_caller]
     pub fn refuses(&mut self, cause: &str, reason: &str, parts: &[Bits]) -> &mut Self {
         let bytes = bytes_of(parts);
-        let found = match (self.decode)(&bytes).expect_err(reason).cause() {
+        let refusal = (self.decode)(&bytes).expect_err(reason).cause();
+        assert_eq!(self.run_time.decode(&bytes).expect_err(reason).cause(), refusal, "{reason}");
+        let found = match refusal {
             Cause::Truncated => "truncated",
             Cause::TrailingBytes { .. } => "trailing",
             Cause::NonZeroPadding => "padding",

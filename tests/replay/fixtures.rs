@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use pack_core::Pack;
+use pack_core::{Pack, encode};
 use pack_stream::{FileError, Recorder, RecorderOptions, assert_replay_fixture};
 
+use crate::pinned::assert_listed;
 use crate::scene::{Frames, pairs, play, record, salvage, solo};
 
 fn path(name: &str) -> String {
@@ -94,12 +95,30 @@ fn record_board() -> Result<Vec<u8>, FileError> {
     recorder.finish()
 }
 
+#[track_caller]
+fn assert_contents_listed<T: Pack>(
+    name: &str,
+    frames: Frames<T>,
+    events: fn(u64) -> Vec<(u8, String)>,
+) {
+    let mut contents = Vec::new();
+    for (tick, entities) in frames {
+        contents.extend(tick.to_le_bytes());
+        for (id, value) in entities {
+            contents.extend(id.to_le_bytes().into_iter().chain(encode(&value).unwrap()));
+        }
+        contents.extend(events(tick).iter().flat_map(|event| encode(event).unwrap()));
+    }
+    assert_listed(&format!("tests/replay/fixtures/{name}"), &contents);
+}
+
 #[test]
 fn version_1_and_2_motion_is_read_and_written_as_ever() {
     let file = record(&race(), 100);
     for name in ["v1-race.replay", "v2-race.replay"] {
         let mut replay = assert_replay_fixture::<Car>(path(name), || Ok(file.clone()));
         assert_eq!(salvage(&mut replay), (race(), vec![]));
+        assert_contents_listed(name, race(), |_| Vec::new());
     }
     assert_eq!(fs::read(path("v2-race.replay")).unwrap(), file);
 }
@@ -109,6 +128,7 @@ fn version_1_and_2_collections_and_events_are_read_and_written_as_ever() {
     for name in ["v1-board.replay", "v2-board.replay"] {
         let mut replay = assert_replay_fixture::<Piece>(path(name), record_board);
         assert_eq!(salvage(&mut replay), (board(), vec![]));
+        assert_contents_listed(name, board(), events_at);
         assert_eq!(replay.header().unwrap(), Some((1207u16, 'é')));
         let mut replay = replay.with_events::<(u8, String)>().unwrap();
         replay.seek(0).unwrap();
@@ -127,7 +147,7 @@ fn version_1_is_read_without_its_index() {
 
 #[test]
 fn the_specification_shows_a_true_example() {
-    let page = include_str!("../../docs/replay-format.md");
+    let page = include_str!("../../docs/formats/replay.md");
     let (_, example) = page.split_once("```text").unwrap();
     let lines = example.split_once("```").unwrap().0.lines();
     let bytes = lines.flat_map(|line| line.split('#').next().unwrap().split_whitespace());

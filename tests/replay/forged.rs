@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use fastrand::Rng;
-use pack_core::entropy::{Probability, RangeEncoder};
+use pack_core::__private::entropy::{Probability, RangeEncoder};
 use pack_core::{BitReader, Pack};
 use pack_stream::{DynamicReplay, FileError};
 

@@ -6,6 +6,8 @@ mod evolution;
 mod fixtures;
 mod forged;
 mod kinds;
+#[path = "../shared/pinned.rs"]
+mod pinned;
 mod playing;
 mod recording;
 mod scene;

@@ -1,4 +1,5 @@
-//! Pins the bytes of `docs/packets.md`, written and read. Each fixture has one message a line, in hex.
+//! Pins the bytes of `docs/formats/packets.md`, written and read. Each fixture has one message a
+//! line, in hex.
 
 use std::collections::BTreeMap;
 

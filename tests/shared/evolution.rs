@@ -4,10 +4,9 @@
 
 use std::fmt;
 
-use pack_core::bits::varint;
-use pack_core::codec::Length;
-use pack_core::dynamic::{Field, Graph, Node, NodeId, Variant, Variants, WriteDefault};
-use pack_core::schema::schema_of;
+use pack_core::__private::bits::varint;
+use pack_core::__private::walk::Graph;
+use pack_core::dynamic::{DefaultValue, Field, Length, Node, NodeId, Variant, Variants};
 use pack_core::{BitReader, BitWriter, Limits};
 use pack_stream::__private::Transcoder;
 use pack_stream::FileError;
@@ -63,9 +62,15 @@ pub enum Outcome {
 }
 
 /// Takes all its choices from `choices`, and panics if a value loads wrongly.
-pub fn check(choices: &[u8]) -> Outcome {
-    let maker = &mut Maker { choices: choices.iter(), names: 0, tuples_grow: false };
-    maker.tuples_grow = maker.below(2) == 0;
+///
+/// If it `mixes` changes to newtypes and to tuples' lengths, two histories can end in the same
+/// type. Loading takes the simpler, and a search soon finds a case where that was not the true one.
+pub fn check(choices: &[u8], mixes: bool) -> Outcome {
+    let (choices, tuples_grow, rewraps, resizes) = (choices.iter(), false, true, true);
+    let maker = &mut Maker { choices, names: 0, tuples_grow, rewraps, resizes };
+    let mode = maker.below(4);
+    maker.tuples_grow = mode.is_multiple_of(2);
+    (maker.rewraps, maker.resizes) = (mixes || mode < 2, mixes || mode >= 2);
     let old = maker.any_type(4);
     let value = maker.value(&old);
     let (new, migration) = maker.evolve(old.clone());
@@ -132,6 +137,10 @@ struct Maker<'a> {
     /// Or else they shrink. A field that leaves one tuple as another joins the next can't be told
     /// from one that stays while newtypes change round it.
     tuples_grow: bool,
+    /// Newtypes may come and go.
+    rewraps: bool,
+    /// Tuples may change their length.
+    resizes: bool,
 }
 
 impl Maker<'_> {
@@ -201,7 +210,7 @@ impl Maker<'_> {
             (old.is_optional(), matches!(&old, Type::Struct(m) if m.len() == 1 && is_tuple(m)));
         let (ty, migration) = self.change(old);
         let (ty, outer): (_, Migration) = match (self.below(12), ty) {
-            (1 | 2, ty) => (
+            (1 | 2, ty) if self.rewraps => (
                 Type::Struct(vec![member(0, ty)]),
                 Box::new(|value| Some(Value::Parts(vec![value]))),
             ),
@@ -210,7 +219,7 @@ impl Maker<'_> {
                 Box::new(|value| Some(Value::Option(Some(Box::new(value))))),
             ),
             (4..=6, Type::Struct(mut members))
-                if was_newtype && members.len() == 1 && is_tuple(&members) =>
+                if self.rewraps && was_newtype && members.len() == 1 && is_tuple(&members) =>
             {
                 let unwrap =
                     |value| if let Value::Parts(mut parts) = value { parts.pop() } else { None };
@@ -279,10 +288,11 @@ impl Maker<'_> {
         let (is_tuple, chosen, kind) =
             (is_tuple(&members), self.below(members.len()), self.below(12));
         let removed = match kind {
-            // With no stored field left, nothing tells `Some` round the struct from a new `None` in it.
+            // With no stored field left, nothing tells `Some` round the struct from a new `None` in
+            // it.
             _ if members.len() == 1 => None,
             1 if !is_tuple => Some(chosen),
-            1 if !self.tuples_grow => Some(members.len() - 1),
+            1 if self.resizes && !self.tuples_grow => Some(members.len() - 1),
             _ => None,
         };
         let mut migration: Migration = Box::new(Some);
@@ -299,7 +309,7 @@ impl Maker<'_> {
         }
         let name = if is_tuple { members.len().to_string() } else { self.name() };
         let last: Migration = match kind {
-            _ if is_tuple && !self.tuples_grow => Box::new(Some),
+            _ if is_tuple && !(self.resizes && self.tuples_grow) => Box::new(Some),
             2 => {
                 members.push(member(name, Type::Option(Box::new(self.any_type(1)))));
                 always(|parts| parts.push(Value::Option(None)))
@@ -389,28 +399,25 @@ fn bits(ty: &Type, value: &Value) -> Vec<u8> {
 fn graph(ty: &Type) -> Graph {
     fn add(ty: &Type, nodes: &mut Vec<Node>) -> NodeId {
         let (id, length) = (nodes.len(), Length { max: None });
-        let root = |schema| Graph::of(schema)[Graph::ROOT].clone();
+        let root = |graph: Graph| graph[Graph::ROOT].clone();
         let variants = |members: &[Member], tag_bits, nodes: &mut Vec<Node>| {
-            let variant = |(tag, member): (u64, &Member)| Variant {
-                name: member.name.clone(),
-                tag,
-                tag_bits,
-                fields: add(&member.ty, nodes),
+            let variant = |(tag, member): (u64, &Member)| {
+                Variant::new(member.name.clone(), (tag, tag_bits), add(&member.ty, nodes))
             };
             Node::Enum(Variants::new((0..).zip(members).map(variant).collect(), tag_bits == 1))
         };
         nodes.push(Node::String { length });
         nodes[id] = match ty {
-            Type::Integer { wide: false } => root(schema_of::<u8>()),
-            Type::Integer { wide: true } => root(schema_of::<u16>()),
+            Type::Integer { wide: false } => root(Graph::of::<u8>()),
+            Type::Integer { wide: true } => root(Graph::of::<u16>()),
             Type::Text => Node::String { length },
             Type::Struct(members) => {
-                let default: WriteDefault = |out| out.write(&DEFAULT);
-                let fields = members.iter().map(|member| Field {
-                    name: member.name.clone(),
-                    node: add(&member.ty, nodes),
-                    default: member.has_default.then_some(default),
-                    moved: member.moved.then_some(true),
+                let default = || DefaultValue::computed_by(|out| out.write(&DEFAULT));
+                let fields = members.iter().map(|member| {
+                    let mut field = Field::new(member.name.clone(), add(&member.ty, nodes));
+                    field.default = member.has_default.then(default);
+                    field.moved = member.moved.then_some(true);
+                    field
                 });
                 Node::Struct(fields.collect())
             }
@@ -421,8 +428,8 @@ fn graph(ty: &Type) -> Graph {
             Type::Enum(members) => variants(members, TAG_BITS, nodes),
             // A short array of integers is one leaf.
             Type::Array(len, element) => match (len, &**element) {
-                (2, Type::Integer { wide: false }) => root(schema_of::<[u8; 2]>()),
-                (3, Type::Integer { wide: true }) => root(schema_of::<[u16; 3]>()),
+                (2, Type::Integer { wide: false }) => root(Graph::of::<[u8; 2]>()),
+                (3, Type::Integer { wide: true }) => root(Graph::of::<[u16; 3]>()),
                 _ => Node::Array { len: *len as u64, element: add(element, nodes) },
             },
             Type::List(element) => Node::Sequence { length, element: add(element, nodes) },

@@ -1,4 +1,4 @@
-//! The checksums of packets and acks, written from `docs/packets.md`.
+//! The checksums of packets and acks, written from `docs/formats/packets.md`.
 
 use pack_core::{Pack, decode, decode_prefix, encode};
 use pack_stream::Ack;

@@ -11,5 +11,5 @@ pub fn seeds() -> Vec<Vec<u8>> {
 }
 
 pub fn check(input: &[u8]) {
-    evolution::check(input);
+    evolution::check(input, false);
 }

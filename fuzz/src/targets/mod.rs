@@ -13,4 +13,5 @@ pub mod packet_model;
 pub mod plain;
 pub mod replay;
 pub mod save;
+pub mod schema;
 pub mod trainer;

@@ -50,13 +50,13 @@ fn decode_every_way<T: Subject>(message: &[u8], earlier: &[u8]) -> Option<T> {
 /// What the batches must agree with.
 fn one_by_one(message: &[u8]) -> Option<Vec<Particle>> {
     let mut reader = BitReader::new(message);
-    let len = pack_core::bits::varint::read(&mut reader).ok()?;
+    let len = pack_core::__private::bits::varint::read(&mut reader).ok()?;
     let particles = (0..len).map(|_| reader.read().ok()).collect::<Option<Vec<Particle>>>()?;
     reader.finish().ok()?;
 
     let mut bytes = Vec::new();
     let mut writer = BitWriter::growing(&mut bytes);
-    pack_core::bits::varint::write(len, &mut writer);
+    pack_core::__private::bits::varint::write(len, &mut writer);
     particles.iter().for_each(|particle| writer.write(particle).unwrap());
     writer.finish().unwrap();
     assert_eq!(bytes, encode(&particles).unwrap());

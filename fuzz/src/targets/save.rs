@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use pack_core::bits::varint;
+use pack_core::__private::bits::varint;
 use pack_core::{BitReader, BitWriter};
 use pack_stream::{SaveOptions, load_from_bytes};
 

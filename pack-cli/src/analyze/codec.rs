@@ -1,10 +1,9 @@
 //! One of the library's codecs, built at run time, beside the attribute that declares it.
 
 use pack_cli::tracks::Row;
-use pack_core::InvalidCodec;
-use pack_core::bits::WriteBits;
-use pack_core::codec::{Codes, Delta, FloatWidth, Form, Leaf, Primitive, Scalar, ScalarCodec};
-use pack_core::geometry::{Geometry, GeometryKind};
+use pack_core::dynamic::{Codes, Component, FloatWidth, Leaf};
+use pack_core::geometry::{Precision, VectorQuantizer};
+use pack_core::{Float, InvalidCodec, Quantizer};
 use serde::Serialize;
 
 use super::region::Region;
@@ -27,11 +26,35 @@ pub struct Codec {
     leaf: Leaf,
     #[serde(skip)]
     float: FloatWidth,
+    /// Of each axis, if it has a quantizer for each.
+    #[serde(skip)]
+    axis_bits: Vec<u32>,
+}
+
+/// A codec that quantizes a vector as a whole.
+#[derive(Clone, Copy)]
+pub enum Geometry {
+    Hex,
+    Fcc,
+    Bcc,
+    Rotation,
+    SmallestThree,
+    AxisAngle,
+}
+
+/// Calls a constructor for the type of float that has this width.
+macro_rules! for_float {
+    ($float:expr, $build:ident $arguments:tt) => {
+        match $float {
+            FloatWidth::F32 => Self::$build::<f32> $arguments,
+            FloatWidth::F64 => Self::$build::<f64> $arguments,
+        }
+    };
 }
 
 /// The lattices for points of so many axes, the best last.
-pub fn lattices(dimensions: usize) -> &'static [GeometryKind] {
-    if dimensions == 2 { &[GeometryKind::Hex] } else { &[GeometryKind::Fcc, GeometryKind::Bcc] }
+pub fn lattices(dimensions: usize) -> &'static [Geometry] {
+    if dimensions == 2 { &[Geometry::Hex] } else { &[Geometry::Fcc, Geometry::Bcc] }
 }
 
 /// A codec on f32, or on f64 if it is too fine for that.
@@ -41,71 +64,89 @@ pub fn narrowest(build: impl Fn(FloatWidth) -> Built) -> Built {
 
 impl Codec {
     pub fn grid(range: &Region, bits: &[u32], float: FloatWidth) -> Built {
-        let axis = |axis: usize| {
-            let codec = ScalarCodec::Uniform {
-                bits: bits[axis],
-                min: range.min[axis],
-                max: range.max[axis],
-            };
-            Scalar::new(Primitive::Float(float), codec)
-        };
-        let axes = (0..range.dimensions()).map(axis).collect::<Result<Vec<_>, _>>()?;
-        let attribute = format!("#[quant(bits = {}, {})]", per_axis(bits), ends(range));
-        Ok(Self {
-            bits: Some(if is_uniform(bits) { bits[0] } else { bits.iter().sum() }),
-            resolution: axes.iter().filter_map(Scalar::step).reduce(f64::max),
-            error_bound: length(axes.iter().map(Scalar::max_error)),
-            ..Self::new("grid", attribute, Form::vector(&axes), float)
-        })
+        for_float!(float, grid_of(range, bits, float))
     }
 
     /// `#[delta(scale)]`. Its error bound holds within `range`.
     pub fn unbounded(range: &Region, step: f64, float: FloatWidth) -> Built {
-        let axis = Scalar::new(Primitive::Float(float), ScalarCodec::Scale(step))?;
-        let reaches = axis.range().1.to_f64() > range.magnitude();
-        let axis_error = axis.max_error() + float.spacing(range.magnitude() + step);
-        let form = Form::vector(&vec![axis; range.dimensions()]);
+        for_float!(float, unbounded_of(range, step, float))
+    }
+
+    pub fn lattice(kind: Geometry, range: &Region, bits: u32, float: FloatWidth) -> Built {
+        for_float!(float, geometric(kind, bits, Some(range), float))
+    }
+
+    pub fn rotation(kind: Geometry, bits: u32, float: FloatWidth) -> Built {
+        for_float!(float, geometric(kind, bits, None, float))
+    }
+
+    fn grid_of<F: Float>(range: &Region, bits: &[u32], float: FloatWidth) -> Built {
+        let axis = |i: usize| Quantizer::<F>::uniform(bits[i], range.min[i], range.max[i]);
+        let axes = (0..range.dimensions()).map(axis).collect::<Result<Vec<_>, _>>()?;
+        let attribute = format!("#[quant(bits = {}, {})]", per_axis(bits), ends(range));
         Ok(Self {
-            resolution: Some(step),
-            error_bound: if reaches {
-                axis_error * (range.dimensions() as f64).sqrt()
-            } else {
-                f64::INFINITY
-            },
-            ..Self::new("scale", format!("#[delta(scale = {step:?})]"), form, float)
+            bits: Some(if is_uniform(bits) { bits[0] } else { bits.iter().sum() }),
+            resolution: axes.iter().filter_map(Quantizer::resolution).reduce(f64::max),
+            error_bound: length(axes.iter().map(Quantizer::max_error)),
+            ..Self::of_axes("grid", attribute, &axes, float)
         })
     }
 
-    pub fn lattice(kind: GeometryKind, range: &Region, bits: u32, float: FloatWidth) -> Built {
-        let padded = |ends: &[f64]| [0, 1, 2].map(|axis| ends.get(axis).copied().unwrap_or(0.0));
-        let geometry =
-            Geometry::new(kind, float, Some(bits), None, padded(&range.min), padded(&range.max))?;
-        Ok(Self::geometric(
-            geometry,
-            format!("#[quant({}, bits = {bits}, {})]", kind.name(), ends(range)),
-        ))
+    fn unbounded_of<F: Float>(range: &Region, step: f64, float: FloatWidth) -> Built {
+        let axes = vec![Quantizer::<F>::scale(step)?; range.dimensions()];
+        let codec = Self::of_axes("scale", format!("#[delta(scale = {step:?})]"), &axes, float);
+        let axis_error = axes[0].max_error() + spacing(float, range.magnitude() + step);
+        let error_bound = match codec.quantize([range.magnitude(); 4]) {
+            Ok(_) => axis_error * (range.dimensions() as f64).sqrt(),
+            Err(_) => f64::INFINITY,
+        };
+        Ok(Self { resolution: Some(step), error_bound, ..codec })
     }
 
-    pub fn rotation(kind: GeometryKind, bits: u32, float: FloatWidth) -> Built {
-        let geometry = Geometry::new(kind, float, Some(bits), None, [0.0; 3], [0.0; 3])?;
-        Ok(Self::geometric(geometry, format!("#[quant({}, bits = {bits})]", kind.name())))
-    }
-
-    fn geometric(geometry: Geometry, attribute: String) -> Self {
-        Self {
-            bits: Some(geometry.bits()),
-            error_bound: geometry.max_error(),
-            ..Self::new(
-                geometry.kind().name(),
-                attribute,
-                Form::Geometry(geometry),
-                geometry.width(),
-            )
+    fn geometric<F: Float>(
+        kind: Geometry,
+        bits: u32,
+        range: Option<&Region>,
+        float: FloatWidth,
+    ) -> Built {
+        fn parts<F: Float, const N: usize>(quantizer: VectorQuantizer<F, N>) -> (Leaf, f64) {
+            (quantizer.into(), quantizer.max_error())
         }
+        let padded = |ends: &[f64]| [0, 1, 2].map(|axis| ends.get(axis).copied().unwrap_or(0.0));
+        let (min, max) = range.map(|it| (padded(&it.min), padded(&it.max))).unwrap_or_default();
+        let size = Precision::Bits(bits);
+        let (name, (leaf, error_bound)) = match kind {
+            Geometry::Hex => (
+                "hex",
+                parts::<F, 2>(VectorQuantizer::hex(size, [min[0], min[1]], [max[0], max[1]])?),
+            ),
+            Geometry::Fcc => ("fcc", parts::<F, 3>(VectorQuantizer::fcc(size, min, max)?)),
+            Geometry::Bcc => ("bcc", parts::<F, 3>(VectorQuantizer::bcc(size, min, max)?)),
+            Geometry::Rotation => ("rotation", parts::<F, 4>(VectorQuantizer::rotation(size)?)),
+            Geometry::SmallestThree => {
+                ("smallest_three", parts::<F, 4>(VectorQuantizer::smallest_three(size)?))
+            }
+            Geometry::AxisAngle => {
+                ("axis_angle", parts::<F, 4>(VectorQuantizer::axis_angle(size)?))
+            }
+        };
+        let ends = range.map_or(String::new(), |range| format!(", {}", ends(range)));
+        let attribute = format!("#[quant({name}, bits = {bits}{ends})]");
+        Ok(Self { bits: Some(bits), error_bound, ..Self::new(name, attribute, leaf, float) })
     }
 
-    fn new(name: &'static str, attribute: String, form: Form, float: FloatWidth) -> Self {
-        let leaf = Leaf { form, delta: Some(Delta::default()) };
+    fn of_axes<F: Float>(
+        name: &'static str,
+        attribute: String,
+        axes: &[Quantizer<F>],
+        float: FloatWidth,
+    ) -> Self {
+        let leaf = Leaf::from_quantizers(axes).expect("a position has two or three axes");
+        let axis_bits = axes.iter().map(Quantizer::bits).collect();
+        Self { axis_bits, ..Self::new(name, attribute, leaf, float) }
+    }
+
+    fn new(name: &'static str, attribute: String, leaf: Leaf, float: FloatWidth) -> Self {
         let field_type =
             format!("[{}; {}]", leaf.primitive().name(), leaf.array_len().unwrap_or(1));
         Self {
@@ -115,15 +156,15 @@ impl Codec {
             field_type,
             resolution: None,
             error_bound: 0.0,
-            leaf,
+            leaf: leaf.with_delta(),
             float,
+            axis_bits: Vec::new(),
         }
     }
 
     /// Its name, with the bits of each axis if they differ.
     pub fn label(&self) -> String {
-        let bits: Vec<_> =
-            self.leaf.scalars().iter().map(|axis| axis.bits().1.to_string()).collect();
+        let bits: Vec<_> = self.axis_bits.iter().map(u32::to_string).collect();
         if bits.is_empty() { self.name.into() } else { format!("{} {}", self.name, bits.join("+")) }
     }
 
@@ -153,12 +194,20 @@ impl Codec {
 
     #[inline(always)]
     pub fn quantize(&self, value: [f64; 4]) -> Result<Codes, pack_core::Error> {
-        Ok(self.leaf.quantize(value.map(|component| self.float.to_raw(component)))?)
+        Ok(self.leaf.codes(&value.map(Component::F64)[..self.leaf.array_len().unwrap_or(1)])?)
     }
 
     #[inline(always)]
     pub fn dequantize(&self, codes: Codes) -> [f64; 4] {
-        self.leaf.dequantize(codes).map(|raw| self.float.from_raw(raw))
+        let mut value = [0.0; 4];
+        for (axis, component) in value.iter_mut().zip(self.leaf.components(codes)) {
+            *axis = match component {
+                Component::F32(single) => single.into(),
+                Component::F64(double) => double,
+                _ => unreachable!("every codec here is for floats"),
+            };
+        }
+        value
     }
 
     /// The distance between two points, or the degrees between two rotations.
@@ -176,35 +225,25 @@ impl Codec {
 
     /// The size of all these values together.
     pub fn whole_bits(&self, all: &[Codes]) -> u64 {
-        match self.bits {
-            Some(_) => u64::from(self.leaf.bits().1) * all.len() as u64,
-            None => count(|counter| all.iter().for_each(|&codes| self.leaf.write(codes, counter))),
+        match (self.bits, all.first()) {
+            (Some(_), Some(&any)) => u64::from(self.leaf.bit_len(any)) * all.len() as u64,
+            _ => all.iter().map(|&codes| u64::from(self.leaf.bit_len(codes))).sum(),
         }
     }
 
     /// With the bit that says whether the value has changed.
     #[inline(always)]
     pub fn delta_bits(&self, base: Codes, codes: Codes) -> u64 {
-        1 + if base == codes {
-            0
-        } else {
-            count(|counter| self.leaf.write_change(base, codes, counter))
-        }
+        self.leaf.delta_bit_len(base, codes).into()
     }
 }
 
-struct Counter(u64);
-
-impl WriteBits for Counter {
-    fn put(&mut self, _: u64, count: u32) {
-        self.0 += u64::from(count);
+/// The widest gap between two floats of this width, neither larger than `magnitude`.
+fn spacing(float: FloatWidth, magnitude: f64) -> f64 {
+    match float {
+        FloatWidth::F32 => (magnitude as f32 - (magnitude as f32).next_down()).into(),
+        FloatWidth::F64 => magnitude - magnitude.next_down(),
     }
-}
-
-fn count(write: impl FnOnce(&mut Counter)) -> u64 {
-    let mut counter = Counter(0);
-    write(&mut counter);
-    counter.0
 }
 
 fn length(components: impl Iterator<Item = f64>) -> f64 {

@@ -5,7 +5,7 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use pack_cli::tracks::{Row, Tracks};
-use pack_core::codec::Codes;
+use pack_core::dynamic::Codes;
 use serde::Serialize;
 
 use super::codec::Codec;

@@ -4,10 +4,9 @@
 //! only for those in the file.
 
 use anyhow::{Context, Result, ensure};
-use pack_core::codec::FloatWidth;
-use pack_core::geometry::GeometryKind;
+use pack_core::dynamic::FloatWidth;
 
-use super::codec::{self, Codec};
+use super::codec::{self, Codec, Geometry};
 use super::region::{Region, to_round_number};
 
 const MAX_AXIS_BITS: u32 = 52;
@@ -62,7 +61,7 @@ pub fn for_positions(range: &Region, max_error: f64) -> Result<Vec<Codec>> {
 /// The smallest `rotation` that keeps within `max_angle` degrees.
 pub fn for_rotations(max_angle: f64) -> Result<Codec> {
     let sizes = |float| {
-        (1..=64).filter_map(move |bits| Codec::rotation(GeometryKind::Rotation, bits, float).ok())
+        (1..=64).filter_map(move |bits| Codec::rotation(Geometry::Rotation, bits, float).ok())
     };
     let found = sizes(FloatWidth::F32)
         .chain(sizes(FloatWidth::F64))

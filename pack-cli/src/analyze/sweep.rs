@@ -3,11 +3,10 @@
 use anyhow::{Result, anyhow, ensure};
 use pack_cli::text::{counted, grouped};
 use pack_cli::tracks::Tracks;
-use pack_core::geometry::GeometryKind;
 use serde::Serialize;
 
 use super::Options;
-use super::codec::{self, Codec, narrowest};
+use super::codec::{self, Codec, Geometry, narrowest};
 use super::measure::{Measurement, measure};
 use super::region::{AXES, Region};
 use super::suggest;
@@ -32,7 +31,8 @@ pub struct Analysis {
     pub clamped: u64,
     /// The same bits on every axis.
     pub grid: Vec<Measurement>,
-    /// The same totals as `grid`, shared between the axes by their length. Empty if that changes nothing.
+    /// The same totals as `grid`, shared between the axes by their length. Empty if that changes
+    /// nothing.
     pub fitted_grid: Vec<Measurement>,
     /// The same totals as `grid`.
     pub lattices: Vec<Measurement>,
@@ -175,7 +175,7 @@ fn lattices(range: &Region, widths: &[u32]) -> Vec<Codec> {
 
 /// Leaves out the sizes that smallest three does not come in.
 fn rotations(widths: &[u32]) -> Vec<Codec> {
-    let kinds = [GeometryKind::SmallestThree, GeometryKind::AxisAngle, GeometryKind::Rotation];
+    let kinds = [Geometry::SmallestThree, Geometry::AxisAngle, Geometry::Rotation];
     let rotation = |bits, kind| narrowest(|float| Codec::rotation(kind, bits, float)).ok();
     widths
         .iter()

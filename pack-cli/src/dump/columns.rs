@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 use pack_cli::text::spreadsheet;
-use pack_core::codec::Primitive;
-use pack_core::dynamic::{Graph, Node, NodeId, Variants};
+use pack_core::TypeSchema;
+use pack_core::dynamic::{Node, NodeId, Primitive, Variants};
 use pack_stream::{FileSchema, Value};
 
 use super::cells::{Sheet, push_name, write_cell, write_text};
@@ -33,13 +33,16 @@ pub enum Columns {
 impl Columns {
     /// With the headings: `keys`, then the fields' paths.
     pub fn of(schema: &FileSchema, keys: &[&str]) -> Result<(Self, Vec<String>)> {
-        let mut planner =
-            Planner { graph: schema.graph(), headings: Vec::new(), bytes_left: HEADING_BYTES };
-        let mut columns = planner.plan(Graph::ROOT, String::new());
+        let mut planner = Planner {
+            schema: schema.type_schema(),
+            headings: Vec::new(),
+            bytes_left: HEADING_BYTES,
+        };
+        let mut columns = planner.plan(TypeSchema::ROOT, String::new());
         // A field called `tick` or `entity` would hide the column of that name.
         if planner.headings.iter().any(|heading| keys.contains(&&**heading)) {
             planner.headings.clear();
-            columns = planner.plan(Graph::ROOT, "value".into());
+            columns = planner.plan(TypeSchema::ROOT, "value".into());
         }
         let columns = columns.context("the type has too many fields for CSV; leave out --csv")?;
         let mut taken = HashSet::new();
@@ -99,7 +102,7 @@ fn part_of(value: &Value, index: usize) -> Option<&Value> {
 
 /// Each of its methods gives `None` once the headings are too long.
 struct Planner<'a> {
-    graph: &'a Graph,
+    schema: &'a TypeSchema,
     headings: Vec<String>,
     bytes_left: usize,
 }
@@ -107,7 +110,7 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn plan(&mut self, id: NodeId, path: String) -> Option<Columns> {
         self.bytes_left = self.bytes_left.checked_sub(path.len() + 1)?;
-        match &self.graph[id] {
+        match &self.schema[id] {
             Node::Leaf(leaf) if leaf.array_len().is_some() => {
                 let len = leaf.array_len()?;
                 let is_vector = len > 1 && matches!(leaf.primitive(), Primitive::Float(_));
@@ -140,13 +143,13 @@ impl Planner<'_> {
 
     fn fields(&mut self, id: NodeId, path: &str) -> Option<Vec<Columns>> {
         self.bytes_left = self.bytes_left.checked_sub(path.len() + 1)?;
-        let fields = self.graph.fields(id).iter();
+        let fields = self.schema.fields(id).iter();
         fields.map(|field| self.plan(field.node, member(path, &field.name))).collect()
     }
 
     fn option(&mut self, variants: &Variants, mut path: String) -> Option<Columns> {
-        let payload = self.graph.fields(variants.get(1)?.fields).first()?.node;
-        let has_flag = !matches!(self.graph[payload], Node::Leaf(_));
+        let payload = self.schema.fields(variants.get(1)?.fields).first()?.node;
+        let has_flag = !matches!(self.schema[payload], Node::Leaf(_));
         if has_flag {
             self.one(path.clone());
             path.push('?');

@@ -4,14 +4,11 @@ mod cells;
 mod columns;
 mod save;
 
-use std::cell::RefCell;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use columns::Columns;
-use pack_core::BitReader;
-use pack_core::dynamic::Graph;
 use pack_stream::{DynamicSave, FileError, Value};
 use serde::Serialize;
 
@@ -72,6 +69,7 @@ pub fn run(options: &Options) -> Result<()> {
         write_to(output, |out| match stored {
             Stored::Replay(mut replay) => write_replay(&mut replay, options, out),
             Stored::Save(save) => write_save(&save, options, out),
+            Stored::Schema(_) => Err(options.source.has_no_values()),
         })
     })
 }
@@ -82,15 +80,13 @@ fn write_save(save: &DynamicSave, options: &Options, out: &mut dyn Write) -> Res
         "{} is a save, which has no ticks, entities or events to choose from",
         input_name(&options.source.file)
     );
-    let plain = save.checked_bits()?;
-    let input = &RefCell::new(BitReader::new(&plain));
-    let value = save::Unread { graph: save.schema().graph(), node: Graph::ROOT, input };
     if !options.csv {
-        return json::write_line(out, &value);
+        save::write(save, &mut save::JsonText::new(out))?;
+        return Ok(writeln!(out)?);
     }
     let mut sheet = csv::Writer::from_writer(out);
     sheet.write_record(["field", "value"])?;
-    value.write_paths(&mut sheet, &mut String::new())?;
+    save::write(save, &mut save::PathRows::new(&mut sheet))?;
     Ok(sheet.flush()?)
 }
 

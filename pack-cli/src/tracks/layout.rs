@@ -11,7 +11,7 @@ const TRIAL_ROWS: usize = 20;
 /// How many lines are tried as the header.
 const MAX_CANDIDATES: usize = 16;
 
-pub(super) struct Layout {
+pub(super) struct FileLayout {
     pub delimiter: Delimiter,
     /// One for each column; empty where the file gives none.
     pub names: Vec<String>,
@@ -26,7 +26,7 @@ pub(super) fn is_content(line: &str) -> bool {
     !is_blank(line) && comment(line).is_none()
 }
 
-impl Layout {
+impl FileLayout {
     pub fn detect(sample: &[String], choice: &ColumnChoice) -> Result<Self, ReadError> {
         if let Some(index) = sample.iter().take(TRIAL_ROWS).position(|line| line.contains('\0')) {
             return Err(ReadError::at(index as u64 + 1, "this is binary data, not CSV"));
@@ -144,7 +144,8 @@ impl Layout {
             Columns::resolve(&names, choice)
         };
         let columns = columns.map_err(|cause| ReadError::at(line, cause))?;
-        // A line above the first row that has a number and the same width is a bad row, not a title.
+        // A line above the first row that has a number and the same width is a bad row, not a
+        // title.
         let is_row = |line: &String| {
             let mut cells = Cells::default();
             is_content(line)
@@ -189,7 +190,8 @@ fn first_numbers(sample: &[String]) -> Option<(usize, Delimiter, usize)> {
     })
 }
 
-/// Whether the first of three columns counts up in whole numbers, as a tick would, beside fractions.
+/// Whether the first of three columns counts up in whole numbers, as a tick would, beside
+/// fractions.
 fn starts_with_counter(rows: &[String], delimiter: Delimiter) -> bool {
     let mut cells = Cells::default();
     let (mut counts, mut has_fractions) = (Vec::new(), false);

@@ -17,7 +17,7 @@ use std::io::Read;
 
 pub use columns::ColumnChoice;
 pub use error::ReadError;
-use layout::Layout;
+use layout::FileLayout;
 use lines::Lines;
 pub use number::Decimal;
 use rows::{Record, Rows};
@@ -89,7 +89,7 @@ impl Tracks {
     /// If the input fails, is ambiguous, has a bad row that is not to be skipped, or has no rows.
     pub fn read(input: impl Read, options: &ReadOptions) -> Result<Self, ReadError> {
         let mut lines = Lines::new(input)?;
-        let layout = Layout::detect(lines.sample()?, &options.columns)?;
+        let layout = FileLayout::detect(lines.sample()?, &options.columns)?;
         let mut tracks = Self::describing(&layout);
         let mut rows = Rows::new(lines, &layout, options.decimal)?;
         let (mut first_fault, mut timed_ticks) = (None, Vec::new());
@@ -195,7 +195,7 @@ impl Tracks {
         times.windows(2).map(|pair| pair[1] - pair[0]).collect()
     }
 
-    fn describing(layout: &Layout) -> Self {
+    fn describing(layout: &FileLayout) -> Self {
         let name = |index: usize| match layout.names[index].as_str() {
             "" => (index + 1).to_string(),
             name => name.to_owned(),
@@ -229,7 +229,7 @@ impl Tracks {
     }
 
     /// Orders the rows, and makes up the ticks or entities that the file lacks.
-    fn arrange(&mut self, layout: &Layout, options: &ReadOptions) -> Result<(), ReadError> {
+    fn arrange(&mut self, layout: &FileLayout, options: &ReadOptions) -> Result<(), ReadError> {
         let columns = &layout.columns;
         let mut order = self.store.order_by_tick();
         let Some(clock) = columns.tick.or(columns.time) else {

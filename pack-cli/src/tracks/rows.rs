@@ -3,7 +3,7 @@
 use super::ReadError;
 use super::cells::{Cells, Delimiter, closing_quote, comment, is_blank};
 use super::clock::{Unit, iso_seconds};
-use super::layout::{Layout, is_content};
+use super::layout::{FileLayout, is_content};
 use super::lines::{Lines, MAX_LINE_BYTES};
 use super::number::{Decimal, Numbers, is_number};
 use super::role::{Role, is_unit, time_unit};
@@ -22,7 +22,7 @@ pub(super) struct Record<'r> {
 
 pub(super) struct Rows<'a> {
     lines: Lines<'a>,
-    layout: &'a Layout,
+    layout: &'a FileLayout,
     numbers: Numbers,
     pub unit: Unit,
     text: String,
@@ -32,7 +32,7 @@ pub(super) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(
         mut lines: Lines<'a>,
-        layout: &'a Layout,
+        layout: &'a FileLayout,
         decimal: Option<Decimal>,
     ) -> Result<Self, ReadError> {
         let mut numbers = Numbers::new(decimal, layout.delimiter == Delimiter::SEMICOLON);
@@ -104,7 +104,8 @@ impl<'a> Rows<'a> {
             let start = self.text.len();
             let has_more = self.lines.next(&mut self.text)?;
             let closes = closing_quote(&self.text.as_bytes()[start..]).is_some();
-            // A stray quote must not swallow rows. Only the end of a first cell looks like a row by right.
+            // A stray quote must not swallow rows. Only the end of a first cell looks like a row by
+            // right.
             let swallows =
                 !(closes && self.cells.len() == 0) && self.layout.fits(&self.text[start..]);
             if !has_more || swallows || self.text.len() > MAX_LINE_BYTES {
@@ -131,7 +132,7 @@ impl<'a> Rows<'a> {
     }
 
     fn parse(&mut self, line: u64) -> Result<Record<'_>, ReadError> {
-        let Layout { names, columns, .. } = self.layout;
+        let FileLayout { names, columns, .. } = self.layout;
         if !self.layout.has_width(&self.cells, &self.text) {
             return Err(self.wrong_width(line));
         }

@@ -8,4 +8,5 @@ mod pasting;
 mod reading;
 mod refusing;
 mod samples;
+mod schema;
 mod tool;

@@ -1,7 +1,8 @@
 //! From bytes to values, and `snap`.
 
 use super::{fixed_len, inline_len};
-use crate::coder::{Auto, Decoder, Flow, Input, Plain, read_delta, stopped};
+use crate::coder::{Auto, Decoder, Flow, Plain, read_delta, stopped};
+use crate::stream::Input;
 use crate::{BitReader, Decode, Error, Limits, Result};
 
 /// The size in memory up to which a value of varying length may be decoded in its caller.

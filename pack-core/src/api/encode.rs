@@ -4,8 +4,11 @@
 use alloc::vec::Vec;
 
 use super::inline_len;
-use crate::coder::{Auto, Encoder, Flow, Output, Plain, choose, is_straight, stopped, write_delta};
-use crate::schema::{Schema, check, schema_of};
+use crate::coder::{
+    Auto, Encoder, Flow, Plain, check, choose, is_straight, schema_of, stopped, write_delta,
+};
+use crate::schema::Schema;
+use crate::stream::Output;
 use crate::{BitWriter, Encode, Error, Limits, Result};
 
 /// Encodes a value into a new `Vec`.
@@ -204,23 +207,6 @@ impl BitWriter<'_> {
     #[inline]
     pub fn write_delta<T: Encode + ?Sized>(&mut self, base: &T, value: &T) -> Result<()> {
         self.all_or_nothing(|output| write_delta::<Auto<Plain>, T, _>(base, value, output))
-    }
-
-    #[inline]
-    pub(crate) fn write_with<C: Encoder<T>, T: ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.all_or_nothing(|output| C::encode(value, output))
-    }
-
-    #[inline]
-    fn all_or_nothing(&mut self, encode: impl FnOnce(&mut Output<'_, '_>) -> Flow) -> Result<()> {
-        let (mark, mut fault) = (self.mark(), None);
-        let mut output = output(core::mem::replace(self, BitWriter::new(&mut [])), &mut fault);
-        let flow = encode(&mut output);
-        *self = output.writer;
-        flow.map_err(|_| {
-            self.rewind(mark);
-            stopped(fault)
-        })
     }
 }
 

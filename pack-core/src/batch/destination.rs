@@ -1,8 +1,7 @@
 //! Where decoded records go.
 
-use super::fixed::{LANES, each_lane};
-use crate::coder::{Decoder, Flow, Source};
-use crate::types::Collect;
+use super::group::{LANES, each_lane};
+use crate::coder::{Collect, Decoder, Flow, Source};
 
 pub(super) trait Destination<T> {
     /// The number of records that it wants.

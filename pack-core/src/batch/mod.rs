@@ -26,6 +26,8 @@ mod destination;
 #[cfg(feature = "simd")]
 mod fixed;
 #[cfg(feature = "simd")]
+mod group;
+#[cfg(feature = "simd")]
 mod queues;
 mod silent;
 #[cfg(feature = "simd")]
@@ -38,8 +40,7 @@ use destination::{Destination, Fresh, InPlace};
 pub(crate) use fixed::has_lanes;
 
 use crate::bits::ReadBits;
-use crate::coder::{Decoder, Encoder};
-use crate::types::Collect;
+use crate::coder::{Collect, Decoder, Encoder};
 use crate::{BitReader, BitWriter};
 
 #[cfg(not(feature = "simd"))]

@@ -8,9 +8,8 @@ use core::marker::PhantomData;
 use super::silent::Silent;
 use crate::bits::WriteBits;
 use crate::codec::specialized::{LeafCoder, family};
-use crate::codec::{Form, Leaf, Raw, each_axis};
+use crate::codec::{Form, Geometry, Leaf, Raw, each_axis};
 use crate::coder::{Encoder, Flow, Sink};
-use crate::geometry::Geometry;
 use crate::schema::{Schema, Shape};
 
 /// The values that all queues hold between them.

@@ -2,6 +2,8 @@
 
 mod bytes;
 mod reader;
+#[cfg(feature = "alloc")]
+mod string;
 pub mod varint;
 mod word;
 mod writer;
@@ -11,6 +13,10 @@ pub(crate) use bytes::padded_block;
 #[cfg(feature = "simd")]
 pub(crate) use bytes::{load_short, overflow};
 pub use reader::BitReader;
+#[cfg(feature = "alloc")]
+pub(crate) use string::words_for;
+#[cfg(feature = "alloc")]
+pub use string::{BitString, period_in_bytes, pieces};
 pub use word::Word;
 pub use writer::{BitWriter, Mark};
 
@@ -49,7 +55,8 @@ pub trait ReadBits {
         self.peek_at(0)
     }
 
-    /// At least the next `most` bits, which fit a window, for [`advance_up_to`](Self::advance_up_to).
+    /// At least the next `most` bits, which fit a window, for
+    /// [`advance_up_to`](Self::advance_up_to).
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek_up_to(&mut self, _most: u32) -> u64 {
         self.peek_at(0)

@@ -1,21 +1,13 @@
 //! A changed leaf against its baseline.
 
-use super::leaf::each_axis;
+use super::axes::each_axis;
 use super::specialized::{Any, LeafCoder};
-use super::{Codes, Form, Leaf, MAX_AXES, Wide, wide};
+use super::{Codes, Delta, Form, Leaf, MAX_AXES, Wide, wide};
 use crate::Cause;
 use crate::bits::varint::Lookahead;
 use crate::bits::{BitReader, ReadBits, WriteBits, mask, sign_extend, varint};
 
-/// `#[delta]` on a leaf.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Delta {
-    /// The width of each difference, from 2 to 64; a varint if `None`.
-    pub bits: Option<u32>,
-    /// In a stream, code the miss from the known velocity.
-    pub linear: bool,
-}
-
+#[doc(hidden)]
 impl Leaf {
     /// The most bits that [`write_change`](Self::write_change) takes.
     pub const fn max_change_bits(&self) -> u32 {

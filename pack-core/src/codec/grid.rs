@@ -1,7 +1,7 @@
 //! Evenly spaced floats. The arithmetic here is part of the wire format.
 
-use super::message::{attempt, refuse};
-use super::{Domain, FloatWidth, InvalidCodec, Number};
+use super::{Domain, FloatWidth};
+use crate::diagnostic::{InvalidCodec, Number, attempt, refuse};
 use Number::{Float, Text, Uint};
 
 /// Adding 1.5 × 2^23 leaves no room for a fraction, so the sum is rounded, ties to even, and its
@@ -44,16 +44,6 @@ pub enum GridKind {
     Centred,
     /// From `min`, round a circle.
     Wrap,
-}
-
-impl GridKind {
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Uniform => "uniform",
-            Self::Centred => "centred",
-            Self::Wrap => "wrap",
-        }
-    }
 }
 
 /// The constants of a grid. If `single`, they are exact f32 values and the arithmetic is f32.

@@ -1,8 +1,8 @@
 //! Which codes exist, and how each is written.
 
-use super::message::refuse;
-use super::{InvalidCodec, Number, Primitive, ScalarCodec};
+use super::{Primitive, ScalarCodec};
 use crate::bits::{bits_for, mask, sign_extend};
+use crate::diagnostic::{InvalidCodec, Number, refuse};
 
 /// The codes `min`, `min + 1`, … `min + span`, in wrapping arithmetic: a `u64` above `i64::MAX`
 /// has a negative code.
@@ -87,14 +87,14 @@ pub(super) const fn integer_layout(
             "`bits`, `range` and `varint` apply to integers, not to {}; remove the attribute",
             name,
         ),
-        (_, ScalarCodec::Bits(bits)) if bits == 0 || bits > width => refuse!(
+        (_, ScalarCodec::Bits { bits }) if bits == 0 || bits > width => refuse!(
             "bits = {}, but {} holds {} bits; use 1 to {}, or a wider type",
             Number::Uint(bits as u64),
             name,
             Number::Uint(width as u64),
             Number::Uint(width as u64),
         ),
-        (_, ScalarCodec::Bits(bits)) => {
+        (_, ScalarCodec::Bits { bits }) => {
             let (lowest, span) = extent(bits, signed);
             Ok((lowest, span, fixed))
         }

@@ -2,43 +2,29 @@
 
 use core::fmt;
 
-use super::{Delta, Domain, Number, Primitive, Scalar, Wide, Wire};
+use super::axes::each_axis;
+use super::{Codes, Domain, Geometry, MAX_AXES, Primitive, Raw, Scalar, Wide, Wire};
 use crate::Cause;
 use crate::bits::{BitReader, ReadBits, WINDOW_BITS, Word, WriteBits};
-use crate::geometry::Geometry;
+use crate::diagnostic::Number;
 
-/// The longest array that is coded as one vector.
-pub const MAX_AXES: usize = 4;
-
-/// A leaf's codes. Those past its arity are zero.
-pub type Codes = [i64; MAX_AXES];
-
-/// A leaf's value: a raw word for each component, or the low and high half of a 128-bit integer.
-/// A raw word is an integer sign-extended to 64 bits, a float's bits, or a `char`'s number.
-pub type Raw = [u64; MAX_AXES];
-
-/// Runs the body for each axis. A loop would hide from the optimizer which codec each axis has.
-macro_rules! each_axis {
-    ($axis:ident in $count:expr => $body:expr) => {{
-        let count: usize = $count;
-        each_axis!(@ $axis, count, $body, 0 1 2 3);
-    }};
-    (@ $axis:ident, $count:ident, $body:expr, $($i:literal)*) => {
-        $(if $i < $count {
-            let $axis: usize = $i;
-            $body;
-        })*
-    };
+/// A number, a `bool` or a `char`, or a vector of up to four, with its codec. The codec maps it to
+/// integer [`Codes`], and a delta finds it changed or unchanged as a whole.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leaf {
+    #[doc(hidden)]
+    pub form: Form,
+    #[doc(hidden)]
+    pub delta: Option<Delta>,
 }
 
-pub(crate) use each_axis;
-
-/// A value that is changed or unchanged as a whole.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct Leaf {
-    pub form: Form,
-    pub delta: Option<Delta>,
+/// `#[delta]` on a leaf.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Delta {
+    /// The width of each difference, from 2 to 64; a varint if `None`.
+    pub bits: Option<u32>,
+    /// In a stream, code the miss from the known velocity.
+    pub linear: bool,
 }
 
 /// What a leaf holds.
@@ -70,15 +56,6 @@ impl Form {
 }
 
 impl Leaf {
-    /// The scalar codec of each axis; none for a 128-bit integer or a geometric value.
-    #[inline]
-    pub const fn scalars(&self) -> &[Scalar] {
-        match &self.form {
-            Form::Scalars { axes, count, .. } => axes.split_at(*count).0,
-            _ => &[],
-        }
-    }
-
     /// The type of the value's components.
     pub const fn primitive(&self) -> Primitive {
         match &self.form {
@@ -104,6 +81,50 @@ impl Leaf {
             Form::Scalars { count, .. } => *count,
             Form::Wide(_) => 2,
             Form::Geometry(geometry) => geometry.arity(),
+        }
+    }
+
+    /// Whether some values come back changed.
+    pub const fn is_lossy(&self) -> bool {
+        match &self.form {
+            Form::Scalars { axes, .. } => axes[0].is_lossy(),
+            Form::Wide(_) => false,
+            Form::Geometry(_) => true,
+        }
+    }
+
+    /// Whether the codes stand for a value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn contains(&self, codes: Codes) -> bool {
+        match &self.form {
+            Form::Scalars { axes, count, .. } => {
+                let mut all = true;
+                each_axis!(i in *count => all &= axes[i].contains(codes[i]));
+                all
+            }
+            Form::Wide(wide) => wide.contains(Wide::join(&codes)),
+            Form::Geometry(geometry) => geometry.contains(codes),
+        }
+    }
+
+    /// Whether a float out of range is an error, where it would be clamped.
+    pub const fn is_strict(&self) -> bool {
+        match &self.form {
+            Form::Scalars { axes, .. } => axes[0].strict,
+            Form::Wide(_) => false,
+            Form::Geometry(geometry) => geometry.strict,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Leaf {
+    /// The scalar codec of each axis; none for a 128-bit integer or a geometric value.
+    #[inline]
+    pub const fn scalars(&self) -> &[Scalar] {
+        match &self.form {
+            Form::Scalars { axes, count, .. } => axes.split_at(*count).0,
+            _ => &[],
         }
     }
 
@@ -184,15 +205,6 @@ impl Leaf {
         )
     }
 
-    /// Whether some values come back changed.
-    pub const fn is_lossy(&self) -> bool {
-        match &self.form {
-            Form::Scalars { axes, .. } => axes[0].is_lossy(),
-            Form::Wide(_) => false,
-            Form::Geometry(_) => true,
-        }
-    }
-
     /// The nearest codes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn quantize(&self, raw: Raw) -> Result<Codes, Cause> {
@@ -234,20 +246,6 @@ impl Leaf {
         match &self.form {
             Form::Geometry(geometry) => geometry.clamps(floats(geometry, raw)),
             _ => self.scalars().iter().zip(raw).any(|(scalar, raw)| scalar.clamps(raw)),
-        }
-    }
-
-    /// Whether the codes stand for a value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contains(&self, codes: Codes) -> bool {
-        match &self.form {
-            Form::Scalars { axes, count, .. } => {
-                let mut all = true;
-                each_axis!(i in *count => all &= axes[i].contains(codes[i]));
-                all
-            }
-            Form::Wide(wide) => wide.contains(Wide::join(&codes)),
-            Form::Geometry(geometry) => geometry.contains(codes),
         }
     }
 

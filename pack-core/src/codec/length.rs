@@ -3,13 +3,14 @@
 use crate::Cause;
 use crate::bits::{ReadBits, WriteBits, bits_for, varint};
 
-/// A length: in the fewest bits that hold `max`, or a varint if there is none.
+/// The length of a string or collection: in the fewest bits that hold `max`, or else a varint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Length {
+    /// The lesser of `max_len` and the type's capacity.
     pub max: Option<u64>,
 }
 
+#[doc(hidden)]
 impl Length {
     /// The fewest and the most bits of the prefix.
     pub const fn bits(self) -> (u32, u32) {

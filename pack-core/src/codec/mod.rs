@@ -1,32 +1,36 @@
 //! Codecs map values to integer codes and back. Nothing else touches floats.
 
+mod axes;
 mod change;
+pub(crate) mod edits;
+pub(crate) mod geometry;
 mod grid;
 pub(crate) mod half;
 mod integer;
 mod leaf;
 mod length;
-pub(crate) mod message;
 mod plan;
 mod primitive;
 mod quantizer;
 mod scalar;
 mod spec;
 pub(crate) mod specialized;
+pub(crate) mod table;
 mod wide;
 
-pub use change::Delta;
+pub use axes::{Codes, MAX_AXES, Raw};
 pub(crate) use change::{read_change, write_change};
+pub use geometry::{Geometry, GeometryKind};
 pub use grid::{Grid, GridKind};
 pub use integer::{Domain, Wire};
 pub(crate) use leaf::per_axis;
-pub use leaf::{Codes, Form, Leaf, MAX_AXES, Raw};
+pub use leaf::{Delta, Form, Leaf};
 pub use length::Length;
-pub use message::{InvalidCodec, Number};
 pub use primitive::{Float, FloatWidth, Primitive};
 pub use quantizer::Quantizer;
-pub use scalar::{Mapping, Scalar, ScalarCodec};
-pub use spec::{Axes, DeltaSpec, IntegerSpec, QuantKind, QuantSpec, Spec, Value, WholeNumber};
+pub use scalar::{Mapping, Scalar};
+pub use spec::{Argument, Axes, DeltaSpec, IntegerSpec, QuantSpec, Spec, WholeNumber};
+pub use table::{QuantKind, ScalarCodec};
 pub use wide::Wide;
 #[cfg(feature = "simd")]
-pub(crate) use {grid::ROUNDER_F32, grid::ROUNDER_F64, leaf::each_axis, scalar::AXIS_STEPS};
+pub(crate) use {axes::each_axis, grid::ROUNDER_F64, scalar::AXIS_STEPS};

@@ -2,12 +2,15 @@
 //! refusal becomes a compile error.
 
 use super::grid::check_positive;
-use super::message::{attempt, refuse};
-use super::{Axes, Delta, DeltaSpec, Form, IntegerSpec, InvalidCodec, Leaf, Length, MAX_AXES};
-use super::{Number, Primitive, QuantKind, QuantSpec, Scalar, ScalarCodec, Spec, Wide};
-use crate::geometry::{Geometry, GeometryKind};
+use super::table::QuantArguments;
+use super::{Axes, Delta, DeltaSpec, Form, IntegerSpec, Leaf, Length, MAX_AXES};
+use super::{
+    Geometry, GeometryKind, Primitive, QuantKind, QuantSpec, Scalar, ScalarCodec, Spec, Wide,
+};
+use crate::diagnostic::{InvalidCodec, Number, attempt, refuse};
 use Number::{Float, Text, Uint};
 
+#[doc(hidden)]
 impl Leaf {
     /// Stands in where a plan has failed.
     pub(crate) const UNUSED: Self = match Self::plan(&Spec::PLAIN, Primitive::Bool, None) {
@@ -108,8 +111,7 @@ const fn scalar(spec: &Spec, primitive: Primitive, axis: usize) -> Result<Scalar
         attempt!(check_positive("max_error", goal));
     }
     let bits = attempt!(whole_bits(quant.bits.get(axis)));
-    let sized_by_bits =
-        matches!(quant.kind, QuantKind::Uniform | QuantKind::ExactZero | QuantKind::Wrap);
+    let sized_by_bits = quant.kind.takes_bits();
     let mut scalar = attempt!(match (bits, goal) {
         (None, Some(goal)) if sized_by_bits => fewest_bits(quant, primitive, axis, goal),
         (Some(bits), _) => quantized(quant, primitive, axis, bits),
@@ -142,12 +144,12 @@ const fn unquantized(spec: &Spec, axis: usize) -> Result<ScalarCodec, InvalidCod
     if let Some(delta) = &spec.delta
         && let Some(scale) = delta.scale.get(axis)
     {
-        return Ok(ScalarCodec::Scale(scale));
+        return Ok(ScalarCodec::Scale { scale });
     }
     Ok(match spec.integer {
         IntegerSpec::Natural => ScalarCodec::Natural,
         IntegerSpec::Bits(bits) => match attempt!(whole_bits(Some(bits as f64))) {
-            Some(bits) => ScalarCodec::Bits(bits),
+            Some(bits) => ScalarCodec::Bits { bits },
             None => ScalarCodec::Natural,
         },
         IntegerSpec::Range(min, max) => ScalarCodec::Range { min, max },
@@ -162,15 +164,8 @@ const fn quantized(
     bits: u32,
 ) -> Result<Scalar, InvalidCodec> {
     let (min, max) = (or_zero(&quant.min, axis), or_zero(&quant.max, axis));
-    let codec = match quant.kind {
-        QuantKind::ExactZero => ScalarCodec::ExactZero { bits, min, max },
-        QuantKind::Wrap => ScalarCodec::Wrap { bits, min, max },
-        QuantKind::Step => ScalarCodec::Step { step: or_zero(&quant.step, axis), min, max },
-        QuantKind::Axis => ScalarCodec::Axis,
-        QuantKind::Half => ScalarCodec::Half,
-        QuantKind::Uniform | QuantKind::Geometry(_) => ScalarCodec::Uniform { bits, min, max },
-    };
-    Scalar::new(primitive, codec)
+    let step = or_zero(&quant.step, axis);
+    Scalar::new(primitive, quant.kind.with(&QuantArguments { bits, min, max, step }))
 }
 
 const fn fewest_bits(

@@ -3,16 +3,18 @@
 //! Codecs take a primitive as a *raw word*, so that they need not be generic: an integer
 //! sign-extended to 64 bits, a float's bits, a `char`'s number, or 0 and 1 for a `bool`.
 
-use super::Number;
+use crate::diagnostic::Number;
 
 /// The size of a float.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 pub enum FloatWidth {
+    /// `f32`.
     F32,
+    /// `f64`.
     F64,
 }
 
+#[doc(hidden)]
 impl FloatWidth {
     /// The number of bits.
     pub const fn bits(self) -> u32 {
@@ -65,18 +67,23 @@ impl FloatWidth {
     }
 }
 
-/// A type that one codec takes whole.
+/// The type of a leaf's components.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 pub enum Primitive {
+    /// `bool`.
     Bool,
+    /// `char`.
     Char,
-    /// `bits` is 8, 16, 32, 64 or 128.
+    /// An integer. `usize` and `isize` have 64 bits.
     Integer {
+        /// 8, 16, 32, 64 or 128.
         bits: u32,
+        /// Whether it can be negative.
         signed: bool,
+        /// Whether it is a `NonZero`.
         nonzero: bool,
     },
+    /// `f32` or `f64`.
     Float(FloatWidth),
 }
 
@@ -98,7 +105,10 @@ impl Primitive {
             }
         }
     }
+}
 
+#[doc(hidden)]
+impl Primitive {
     /// The bits that it takes with no attribute.
     pub const fn bits(self) -> u32 {
         match self {

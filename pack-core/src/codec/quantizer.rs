@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::message::attempt;
-use super::{Float, InvalidCodec, Primitive, Scalar, ScalarCodec};
+use super::{Float, Primitive, Scalar, ScalarCodec};
+use crate::diagnostic::{InvalidCodec, attempt};
 use crate::{BitReader, BitWriter, Cause, Result};
 
 /// A scalar codec as a plain value, for a range that is known only at run time. It gives the same
@@ -22,7 +22,7 @@ use crate::{BitReader, BitWriter, Cause, Result};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quantizer<F> {
-    scalar: Scalar,
+    pub(crate) scalar: Scalar,
     float: PhantomData<F>,
 }
 
@@ -49,7 +49,7 @@ impl<F: Float> Quantizer<F> {
 
     /// The multiples of `scale`, with no range to declare, in a code of variable length.
     pub const fn scale(scale: f64) -> Result<Self, InvalidCodec> {
-        Self::new(ScalarCodec::Scale(scale))
+        Self::new(ScalarCodec::Scale { scale })
     }
 
     /// An input in −1..1 as one signed byte.
@@ -131,11 +131,6 @@ impl<F: Float> Quantizer<F> {
     #[inline]
     pub fn read(&self, reader: &mut BitReader<'_>) -> Result<F> {
         Ok(self.value(self.scalar.read(reader)?))
-    }
-
-    #[doc(hidden)]
-    pub const fn scalar(&self) -> &Scalar {
-        &self.scalar
     }
 
     #[inline]

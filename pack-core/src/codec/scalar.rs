@@ -2,29 +2,12 @@
 
 use super::grid::{check_positive, round_f32, round_f64};
 use super::integer::integer_layout;
-use super::message::{attempt, refuse};
-use super::{Domain, FloatWidth, Grid, GridKind, InvalidCodec, Number, Primitive, Wire, half};
+use super::{Domain, FloatWidth, Grid, GridKind, Primitive, ScalarCodec, Wire, half};
 use crate::Cause;
 use crate::bits::{ReadBits, WriteBits, bits_for, mask, sign_extend, varint};
+use crate::diagnostic::{InvalidCodec, Number, attempt, refuse};
 
 pub(crate) const AXIS_STEPS: f32 = 127.0;
-
-/// A scalar codec as it is declared. With its [`Primitive`], this settles every bit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub enum ScalarCodec {
-    Natural,
-    Bits(u32),
-    Range { min: i128, max: i128 },
-    Varint,
-    Uniform { bits: u32, min: f64, max: f64 },
-    ExactZero { bits: u32, min: f64, max: f64 },
-    Wrap { bits: u32, min: f64, max: f64 },
-    Step { step: f64, min: f64, max: f64 },
-    Axis,
-    Half,
-    Scale(f64),
-}
 
 /// The arithmetic between a raw word and its code.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +19,17 @@ pub enum Mapping {
     Axis,
     Half,
     Scale(f64),
+}
+
+impl Mapping {
+    /// Shows the constants of its arithmetic, which the fingerprint covers.
+    pub(crate) fn constants(&self, mut visit: impl FnMut(&[f64])) {
+        match *self {
+            Self::Identity | Self::Axis | Self::Half => {}
+            Self::Grid(grid) => visit(&[grid.min, grid.max, grid.scale, grid.step]),
+            Self::Scale(scale) => visit(&[scale]),
+        }
+    }
 }
 
 /// A checked scalar codec for a primitive of at most 64 bits.
@@ -60,7 +54,7 @@ impl Scalar {
             (Primitive::Integer { bits, .. }, _) if !matches!(bits, 8 | 16 | 32 | 64) => {
                 refuse!("no scalar has {} bits", Number::Uint(bits as u64))
             }
-            (_, Natural | Bits(_) | Range { .. } | Varint) => {
+            (_, Natural | Bits { .. } | Range { .. } | Varint) => {
                 let (min, span, wire) = attempt!(integer_layout(primitive, codec));
                 (Mapping::Identity, Domain { min: min as i64, span: span as u64 }, wire)
             }
@@ -84,11 +78,13 @@ impl Scalar {
                 let codes = Domain::between(!half::LAST_CODE, half::LAST_CODE);
                 (Mapping::Half, codes, Wire::SignMagnitude)
             }
-            (Primitive::Float(width), Scale(scale)) => {
+            (Primitive::Float(width), Scale { scale }) => {
                 let last = attempt!(last_scaled_code(width, scale));
                 (Mapping::Scale(scale), Domain::between(-last, last), Wire::SignedVarint)
             }
-            _ => return Err(not_a_float(primitive, codec)),
+            (Primitive::Bool | Primitive::Char | Primitive::Integer { .. }, _) => {
+                return Err(not_a_float(primitive, codec));
+            }
         };
         Ok(Self { primitive, codec, strict: false, mapping, domain, wire })
     }
@@ -111,13 +107,13 @@ impl Scalar {
     /// The gap between neighbouring values, where it is constant and the codec is lossy.
     pub const fn step(&self) -> Option<f64> {
         match (self.mapping, self.codec) {
-            (_, ScalarCodec::Step { step, .. } | ScalarCodec::Scale(step)) => Some(step),
+            (_, ScalarCodec::Step { step, .. }) | (Mapping::Scale(step), _) => Some(step),
             (Mapping::Grid(Grid { kind: GridKind::Wrap, min, max, codes, .. }), _) => {
                 Some((max - min) / (codes.span + 1) as f64)
             }
             (Mapping::Grid(grid), _) => Some((grid.max - grid.min) / grid.codes.span as f64),
             (Mapping::Axis, _) => Some(1.0 / AXIS_STEPS as f64),
-            _ => None,
+            (Mapping::Identity | Mapping::Half, _) => None,
         }
     }
 
@@ -327,11 +323,14 @@ const fn last_scaled_code(width: FloatWidth, scale: f64) -> Result<i64, InvalidC
 
 pub(super) const fn not_a_float(primitive: Primitive, codec: ScalarCodec) -> InvalidCodec {
     let remedy = match (primitive, codec) {
-        (Primitive::Integer { .. }, ScalarCodec::Scale(_)) => "for an integer, leave `scale` out",
+        (Primitive::Integer { .. }, ScalarCodec::Scale { .. }) => {
+            "for an integer, leave `scale` out"
+        }
         (Primitive::Integer { .. }, _) => "for an integer, use #[pack(bits = …)] or `range`",
         _ => "remove the attribute",
     };
-    let key = if matches!(codec, ScalarCodec::Scale(_)) { "#[delta(scale)]" } else { "#[quant]" };
+    let key =
+        if matches!(codec, ScalarCodec::Scale { .. }) { "#[delta(scale)]" } else { "#[quant]" };
     InvalidCodec::new(
         "{} applies to f32 and f64, not to {}; {}",
         &[Number::Text(key), Number::Text(primitive.name()), Number::Text(remedy)],

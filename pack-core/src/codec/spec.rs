@@ -2,8 +2,8 @@
 
 use core::ops::{Range, RangeInclusive};
 
-use super::{InvalidCodec, MAX_AXES, Number};
-use crate::geometry::GeometryKind;
+use super::{MAX_AXES, QuantKind};
+use crate::diagnostic::{InvalidCodec, Number};
 
 /// All that a field's attributes say about its leaves and lengths.
 #[derive(Clone, Copy, Debug)]
@@ -80,19 +80,6 @@ impl QuantSpec {
     };
 }
 
-/// The codec that `#[quant]` names.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum QuantKind {
-    Uniform,
-    ExactZero,
-    Step,
-    Wrap,
-    Axis,
-    Half,
-    Geometry(GeometryKind),
-}
-
 /// `#[delta]`.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
@@ -136,7 +123,7 @@ impl Axes {
 /// Lets an attribute take a constant of any number type, or an array or a range of them. Inherent
 /// methods stand in for a trait, whose methods can't be called in a constant.
 #[derive(Debug)]
-pub struct Value<T>(pub T);
+pub struct Argument<T>(pub T);
 
 /// Lets a `default` of whole numbers serve an integer or a float, whichever the field is.
 #[diagnostic::on_unimplemented(
@@ -166,14 +153,14 @@ macro_rules! floats {
 macro_rules! numbers {
     ($($number:ty)*) => {$(
         #[allow(missing_docs)]
-        impl Value<$number> {
+        impl Argument<$number> {
             pub const fn axes(self) -> Axes {
                 Axes::All(self.0 as f64)
             }
         }
 
         #[allow(missing_docs)]
-        impl<const N: usize> Value<[$number; N]> {
+        impl<const N: usize> Argument<[$number; N]> {
             pub const fn axes(self) -> Axes {
                 let mut values = [0.0; N];
                 let mut i = 0;
@@ -190,7 +177,7 @@ macro_rules! numbers {
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         #[allow(missing_docs)]
-        impl Value<$integer> {
+        impl Argument<$integer> {
             pub const fn integer(self) -> i128 {
                 let value = self.0 as i128;
                 assert!(
@@ -206,16 +193,16 @@ macro_rules! integers {
         }
 
         #[allow(missing_docs)]
-        impl Value<RangeInclusive<$integer>> {
+        impl Argument<RangeInclusive<$integer>> {
             pub const fn range(self) -> IntegerSpec {
-                IntegerSpec::Range(Value(*self.0.start()).integer(), Value(*self.0.end()).integer())
+                IntegerSpec::Range(Argument(*self.0.start()).integer(), Argument(*self.0.end()).integer())
             }
         }
 
         #[allow(missing_docs)]
-        impl Value<Range<$integer>> {
+        impl Argument<Range<$integer>> {
             pub const fn range(self) -> IntegerSpec {
-                IntegerSpec::Range(Value(self.0.start).integer(), Value(self.0.end).integer() - 1)
+                IntegerSpec::Range(Argument(self.0.start).integer(), Argument(self.0.end).integer() - 1)
             }
         }
 

@@ -1,12 +1,12 @@
 //! 128-bit integers, whose two codes are the low and the high half of the value.
 
 use super::integer::integer_layout;
-use super::message::attempt;
 use super::scalar::not_a_float;
-use super::{Codes, InvalidCodec, Number, Primitive, ScalarCodec, Wire};
+use super::{Codes, Primitive, ScalarCodec, Wire};
 use crate::Cause;
 use crate::bits::varint::{self, put_wide, take_wide};
 use crate::bits::{ReadBits, WriteBits};
+use crate::diagnostic::{InvalidCodec, Number, attempt};
 
 /// A checked codec for `u128` or `i128`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl Wide {
     ) -> Result<Self, InvalidCodec> {
         use ScalarCodec::{Bits, Natural, Range, Varint};
         let primitive = Primitive::Integer { bits: 128, signed, nonzero };
-        if !matches!(codec, Natural | Bits(_) | Range { .. } | Varint) {
+        if !matches!(codec, Natural | Bits { .. } | Range { .. } | Varint) {
             return Err(not_a_float(primitive, codec));
         }
         let (min, span, wire) = attempt!(integer_layout(primitive, codec));

@@ -1,11 +1,11 @@
 //! The traits that pair a type and its field's attributes with the code that packs it.
 
+pub mod check;
 mod choose;
 mod convert;
 pub(crate) mod declare;
 mod delta;
 mod nested;
-mod output;
 mod probe;
 mod record;
 mod sink;
@@ -19,7 +19,6 @@ pub(crate) use choose::choose;
 pub use convert::{Convert, With};
 pub(crate) use delta::{compare_then_write, read_change, read_delta, write_delta};
 pub use nested::Nested;
-pub use output::Output;
 #[cfg(feature = "alloc")]
 pub use probe::clamped;
 pub use probe::{Observer, observe, observe_delta};
@@ -27,15 +26,15 @@ pub(crate) use record::is_straight;
 pub use record::{Build, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs};
 #[cfg(feature = "simd")]
 pub(crate) use record::{INLINE_BITS, MOST_FIELDS_INLINE};
-pub use record::{apart, group, invalid_field, member_schema, write_default};
+pub use record::{apart, group, invalid_field, member_schema};
 pub(crate) use sink::stopped;
 pub use sink::{Faults, Flow, Sink, Stop, flow};
-pub use source::{Input, Source};
+pub use source::{Collect, Source};
 
 use crate::Cause;
 use crate::bits::Word;
 use crate::codec::{Primitive, Spec};
-use crate::schema::{Schema, schema_of};
+use crate::schema::Schema;
 
 /// A type that can be encoded and decoded. Derive it; for a foreign type, see [`Convert`].
 ///
@@ -105,6 +104,11 @@ pub trait Decode: Encode + Sized {
     fn unpack_axis(_: u64) -> Option<Self> {
         None
     }
+}
+
+/// The schema of a type with no attributes on it.
+pub const fn schema_of<T: Encode + ?Sized>() -> &'static Schema {
+    <Auto<Plain> as Encoder<T>>::SCHEMA
 }
 
 /// Carries a field's attributes as a type.

@@ -2,11 +2,11 @@
 
 use core::marker::PhantomData;
 
-use super::{Decoder, Encoder, Faults, Flow, Sink, Source};
+use super::{Decoder, Encoder, Faults, Flow, Sink, Source, check};
 use crate::Cause;
 use crate::bits::Word;
 use crate::limits::StackBound;
-use crate::schema::{Schema, check};
+use crate::schema::Schema;
 
 /// The codec `C` behind a function pointer, which breaks the cycle of constants, and under a
 /// depth limit, which bounds the stack.

@@ -64,6 +64,8 @@ pub fn clamped<T: Encode + ?Sized>(value: &T) -> alloc::vec::Vec<alloc::string::
     use alloc::string::{String, ToString};
     use alloc::vec::Vec;
 
+    use crate::error::{PathNode, write_path};
+
     #[derive(Default)]
     struct Finder {
         steps: Vec<(&'static Schema, usize)>,
@@ -81,9 +83,9 @@ pub fn clamped<T: Encode + ?Sized>(value: &T) -> alloc::vec::Vec<alloc::string::
 
         fn leaf(&mut self, leaf: &'static Leaf, raw: Raw) {
             if leaf.clamps(raw) && leaf.quantize(raw).is_ok() {
-                let path = core::fmt::from_fn(|f| {
-                    crate::error::write_steps(f, self.steps.iter().copied())
-                });
+                let steps = self.steps.iter();
+                let segments = steps.map(|&(parent, step)| (parent.segment(step), step as u64));
+                let path = core::fmt::from_fn(|f| write_path(f, segments.clone()));
                 self.found.push(path.to_string());
             }
         }

@@ -3,8 +3,7 @@
 use super::Encoder;
 use crate::bits::{Word, WriteBits};
 use crate::codec::specialized::{Geometric, LeafCoder};
-use crate::codec::{Leaf, Raw};
-use crate::geometry::Geometry;
+use crate::codec::{Geometry, Leaf, Raw};
 use crate::schema::Schema;
 use crate::{Cause, Error};
 

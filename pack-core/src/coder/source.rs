@@ -1,13 +1,11 @@
 //! Where decoders get their codes.
 
 use super::{Decoder, Encoder, Faults, Flow, Stop};
+use crate::Cause;
 use crate::bits::ReadBits;
 use crate::codec::specialized::{Geometric, LeafCoder};
-use crate::codec::{Leaf, Length, Raw};
-use crate::geometry::Geometry;
+use crate::codec::{Geometry, Leaf, Length, Raw};
 use crate::limits::StackBound;
-use crate::types::Collect;
-use crate::{BitReader, Cause, Error, batch};
 
 /// Gives the leaves and the structure of a value.
 pub trait Source: ReadBits + Faults + Sized {
@@ -120,87 +118,19 @@ pub trait Source: ReadBits + Faults + Sized {
     }
 }
 
-/// The source that reads bits.
-#[derive(Debug)]
-pub struct Input<'a, 'f> {
-    pub(crate) reader: BitReader<'a>,
-    pub(crate) fault: &'f mut Option<Error>,
-}
-
-impl ReadBits for Input<'_, '_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn peek_at(&self, offset: u32) -> u64 {
-        self.reader.peek_at(offset)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn advance(&mut self, count: u32) -> bool {
-        self.reader.advance(count)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn unread(&self) -> (&[u8], u64) {
-        self.reader.unread()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn peek(&self) -> u64 {
-        self.reader.peek()
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn record_unreadable(fault: &mut Option<Error>, leaf: &Leaf, bytes: &[u8], position: u64) -> Stop {
-    *fault = Some(leaf.unreadable(bytes, position).into());
-    Stop
-}
-
-impl Faults for Input<'_, '_> {
-    #[inline]
-    fn fault(&mut self) -> &mut Option<Error> {
-        self.fault
-    }
+/// Takes decoded elements, for which it has room.
+#[allow(missing_docs)]
+pub trait Collect<T> {
+    fn push(&mut self, value: T);
 
     #[inline]
-    fn depth(&mut self) -> &mut u32 {
-        &mut self.reader.depth
-    }
-}
-
-impl Source for Input<'_, '_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn batch<E: Encoder<T>, D: Decoder<T>, T>(
-        &mut self,
-        count: usize,
-        out: &mut impl Collect<T>,
-    ) -> usize {
-        batch::decode::<E, D, T>(count, out, &mut self.reader)
+    fn push_all<const N: usize>(&mut self, values: [T; N]) {
+        values.into_iter().for_each(|value| self.push(value));
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn batch_into<E: Encoder<T>, D: Decoder<T>, T>(&mut self, targets: &mut [T]) -> usize {
-        batch::decode_into::<E, D, T>(targets, &mut self.reader)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn unreadable(&mut self, leaf: &Leaf, offset: u32) -> Stop {
-        let (bytes, position) = self.reader.unread();
-        record_unreadable(self.fault, leaf, bytes, position + u64::from(offset))
-    }
-
+    /// Adds `count` values and lends them, if they then lie side by side.
     #[inline]
-    fn remaining_bits(&self) -> u64 {
-        self.reader.remaining_bits()
-    }
-
-    #[inline]
-    fn allocation(&mut self) -> &mut usize {
-        &mut self.reader.allocation
-    }
-
-    #[inline]
-    fn stack(&mut self) -> Option<&mut Option<StackBound>> {
-        Some(&mut self.reader.stack)
+    fn push_blanks(&mut self, _count: usize, _blank: impl FnMut() -> T) -> Option<&mut [T]> {
+        None
     }
 }

@@ -5,24 +5,23 @@ use core::marker::PhantomData;
 use super::field::ColumnField;
 use super::store::Store;
 use super::table::Table;
-use super::wire::Wire;
-use crate::codec::{InvalidCodec, Length};
+use super::wire::CodedStore;
+use crate::codec::Length;
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
+use crate::diagnostic::InvalidCodec;
 use crate::schema::{Field, Schema, length_of};
 use crate::{BitWriter, Cause, Result};
 
-/// A derived type of columns. Its store has no name here, since the fields' types may be private.
+/// Lends the store of a type of columns. That has no name here, since the fields' types may be
+/// private.
 #[allow(missing_docs)]
 pub trait Columnar: Clone + Default {
-    /// The schema of one row.
-    const ROW: &'static Schema;
-
-    fn table(columns: &Self) -> &Table<impl Wire>;
-    fn table_mut(columns: &mut Self) -> &mut Table<impl Wire>;
+    fn table(columns: &Self) -> &Table<impl CodedStore>;
+    fn table_mut(columns: &mut Self) -> &mut Table<impl CodedStore>;
 }
 
 /// The schema of columns in a field that has the attributes `A`.
-pub trait Layout<A>: Columnar {
+pub trait ColumnsSchema<A>: Columnar {
     /// From [`columns_schema`].
     const SCHEMA: &'static Schema;
 }
@@ -64,7 +63,7 @@ pub const fn columns_schema<T, A: Attributes>(fields: &'static [Field], skips: b
     Schema { has_length: true, problem, ..schema }.or_problem(ByColumns::<A>::MISPLACED)
 }
 
-impl<T: Layout<A>, A: Attributes> Encoder<T> for ByColumns<A> {
+impl<T: ColumnsSchema<A>, A: Attributes> Encoder<T> for ByColumns<A> {
     const SCHEMA: &'static Schema = T::SCHEMA;
 
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
@@ -82,7 +81,7 @@ impl<T: Layout<A>, A: Attributes> Encoder<T> for ByColumns<A> {
     }
 }
 
-impl<T: Layout<A>, A: Attributes> Decoder<T> for ByColumns<A> {
+impl<T: ColumnsSchema<A>, A: Attributes> Decoder<T> for ByColumns<A> {
     fn decode<S: Source>(source: &mut S) -> Flow<T> {
         let mut columns = T::default();
         Self::decode_into(&mut columns, source)?;
@@ -108,7 +107,7 @@ impl<T: Layout<A>, A: Attributes> Decoder<T> for ByColumns<A> {
 
 /// A failure leaves no rows, since the columns may be uneven or hold invalid codes.
 fn read<S: Source, const CHANGE: bool>(
-    table: &mut Table<impl Wire>,
+    table: &mut Table<impl CodedStore>,
     schema: &'static Schema,
     source: &mut S,
 ) -> Flow {

@@ -5,16 +5,14 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::coder::Columnar;
-use super::field::ColumnField;
-use super::words::{Word, Words, make_room, pieces, words_for};
-use crate::coder::{Decoder, Encoder, Faults, Flow, Input, Output, stopped};
+use super::field::{ColumnField, HasRows};
+use super::staged::{SMALL, Staged, Word};
+use crate::bits::{BitString, WriteBits, pieces, words_for};
+use crate::coder::{Decoder, Encoder, Faults, Flow, stopped};
 use crate::schema::Schema;
+use crate::stream::{Input, Output};
 use crate::types::Run;
 use crate::{BitReader, BitWriter, Error, Limits, Result};
-
-/// A value up to this many words is staged as bits.
-const SMALL: usize = 4;
 
 /// Stored values were admitted as they came in, so reading them back has no limit.
 const UNLIMITED: Limits = Limits::new().max_allocation(usize::MAX).max_depth(u32::MAX);
@@ -27,39 +25,18 @@ const FICKLE: &str = "a `Convert` refused a value that it had accepted";
 pub struct Column<T, F> {
     pub(super) len: usize,
     /// The encodings of a field of fixed size, back to back. Each one decodes.
-    pub(super) words: Words,
+    pub(super) bits: BitString,
     /// Any other field, as it is.
     pub(super) values: Vec<T>,
     field: PhantomData<fn() -> F>,
 }
 
-/// A value that has passed every check, so that storing it can't fail. It owns no memory unless
-/// `T` does, which lets it stay in registers.
-#[derive(Debug)]
-pub struct Staged<T> {
-    /// The encoding of a small packed field.
-    words: [Word; SMALL],
-    /// Any other field.
-    value: Option<T>,
-    /// False if a delta leaves the field out.
-    present: bool,
-}
-
-impl<T> Staged<T> {
-    pub(super) const UNCHANGED: Self = Self { words: [[0; 8]; SMALL], value: None, present: false };
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn whole(value: T) -> Self {
-        Self { words: [[0; 8]; SMALL], value: Some(value), present: true }
-    }
-}
-
 impl<T, F: ColumnField<Value = T>> Column<T, F> {
     pub(super) const NEW: Self =
-        Self { len: 0, words: Words(Vec::new()), values: Vec::new(), field: PhantomData };
+        Self { len: 0, bits: BitString::EMPTY, values: Vec::new(), field: PhantomData };
     pub(super) const ELEMENT: &'static Schema = F::Codec::SCHEMA;
     pub(super) const PACKED: bool = F::STEP.is_some() && Self::ELEMENT.fixed_bits().is_some();
-    /// The bits that a row takes in `words`.
+    /// The bits that a row takes in `bits`.
     pub(super) const WIDTH: u64 = if Self::PACKED { Self::ELEMENT.min_bits } else { 0 };
     const IS_SMALL: bool = Self::PACKED && Self::WIDTH <= 64 * SMALL as u64;
 
@@ -95,9 +72,9 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn unpack(&self, index: usize, fault: &mut Option<Error>) -> Flow<T> {
         if Self::WIDTH <= 64 {
-            Self::unpack_word(self.words.read(Self::offset(index), Self::WIDTH as u32), fault)
+            Self::unpack_word(self.bits.get(Self::offset(index), Self::WIDTH as u32), fault)
         } else {
-            F::Codec::decode(&mut input(self.words.bytes(), Self::offset(index), fault))
+            F::Codec::decode(&mut input(self.bits.bytes(), Self::offset(index), fault))
         }
     }
 
@@ -116,7 +93,7 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
             let aligned = next.checked_next_multiple_of(8).map_or(rows.end, |at| at.min(rows.end));
             state = (next..aligned).fold(state, |state, index| f(state, self.get(index)));
             next = aligned;
-            let mut bytes = &self.words.bytes()[next / 8 * width..];
+            let mut bytes = &self.bits.bytes()[next / 8 * width..];
             while rows.end - next >= 8 && bytes.len() >= width + 8 {
                 for at in (0..8).map(|row| row * width) {
                     let window =
@@ -135,7 +112,7 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
     pub(super) fn unpack_into(&self, start: usize, targets: &mut [T]) {
         if Self::PACKED && !Self::ELEMENT.skips {
             let mut fault = None;
-            let mut source = input(self.words.bytes(), Self::offset(start), &mut fault);
+            let mut source = input(self.bits.bytes(), Self::offset(start), &mut fault);
             let run = Run::of(Self::ELEMENT);
             run.decode_into::<F::Codec, F::Codec, T, _>(targets, &mut source).expect(FICKLE);
         } else {
@@ -186,7 +163,7 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
 
     /// Writes a packed field's encoding by `put`, up to 64 bits at a time, from the bit `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn store(&mut self, at: u64, staged: Staged<T>, put: impl Fn(&mut Words, u64, u64, u32)) {
+    fn store(&mut self, at: u64, staged: Staged<T>, put: impl Fn(&mut BitString, u64, u64, u32)) {
         let large;
         let words = if Self::IS_SMALL {
             &staged.words[..]
@@ -195,18 +172,18 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
             large = packed.expect(FICKLE);
             &large[..]
         };
-        for (offset, count) in pieces(Self::WIDTH) {
+        for (offset, count) in pieces(0..Self::WIDTH) {
             let bits = u64::from_le_bytes(words[(offset / 64) as usize]);
-            put(&mut self.words, at + offset, bits, count);
+            put(&mut self.bits, at + offset, bits, count);
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn append(&mut self, staged: Staged<T>) {
+        self.make_room(1);
         if Self::PACKED {
-            self.store(Self::offset(self.len), staged, Words::append);
+            self.store(0, staged, |bits, _, value, count| bits.put(value, count));
         } else if let Some(value) = staged.value {
-            make_room(&mut self.values, 1);
             self.values.push(value);
         }
         self.len += 1;
@@ -216,7 +193,7 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
     pub(super) fn commit(&mut self, index: usize, staged: Staged<T>) {
         if Self::PACKED {
             if staged.present {
-                self.store(Self::offset(index), staged, Words::write);
+                self.store(Self::offset(index), staged, BitString::set);
             }
         } else if let Some(value) = staged.value {
             self.values[index] = value;
@@ -226,26 +203,34 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
         }
     }
 
+    /// Grows by an eighth, where a `Vec` would double: columns are chosen to save memory.
+    #[inline]
+    pub(super) fn make_room(&mut self, rows: usize) {
+        if Self::PACKED {
+            let (len, more) = (self.bits.bit_len(), (rows as u64).saturating_mul(Self::WIDTH));
+            if more > self.bits.capacity() - len {
+                self.bits.reserve_total(len.saturating_add(more.max(len / 8 + 1)));
+            }
+        } else if rows > self.values.capacity() - self.values.len() {
+            self.values.reserve_exact(rows.max(self.values.len() / 8 + 1));
+        }
+    }
+
     /// Takes away the rows from `start` on.
     pub(super) fn split_off(&mut self, start: usize) -> Self {
         let mut tail = Self { len: self.len - start, ..Self::NEW };
-        for (offset, count) in pieces(Self::offset(tail.len)) {
-            tail.words.append(offset, self.words.read(Self::offset(start) + offset, count), count);
-        }
+        self.bits.copy_to(Self::offset(start)..Self::offset(self.len), &mut tail.bits);
         if !Self::PACKED {
             tail.values = self.values.drain(start..).collect();
         }
         self.len = start;
-        self.words.truncate(Self::offset(start));
+        self.bits.truncate(Self::offset(start));
         tail
     }
 
     pub(super) fn append_all(&mut self, other: Self) {
-        for (offset, count) in pieces(Self::offset(other.len)) {
-            let bits = other.words.read(offset, count);
-            self.words.append(Self::offset(self.len) + offset, bits, count);
-        }
-        make_room(&mut self.values, other.values.len());
+        self.make_room(other.len);
+        other.bits.copy_to(0..other.bits.bit_len(), &mut self.bits);
         self.values.extend(other.values);
         self.len += other.len;
     }

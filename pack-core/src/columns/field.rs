@@ -2,17 +2,22 @@
 
 use core::marker::PhantomData;
 
-use super::coder::Columnar;
-use super::column::Staged;
+use super::staged::Staged;
 use crate::coder::{Decoder, Encoder, Flow, Sink, Source};
 use crate::schema::Schema;
 use crate::{Cause, Encode, Error};
+
+/// A derived type of columns.
+pub trait HasRows {
+    /// The schema of one row.
+    const ROW: &'static Schema;
+}
 
 /// One field of a struct that is kept in columns.
 #[allow(missing_docs)]
 pub trait ColumnField {
     type Row;
-    type Columns: Columnar;
+    type Columns: HasRows;
     type Value;
     type Codec: Encoder<Self::Value> + Decoder<Self::Value>;
 

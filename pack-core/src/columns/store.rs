@@ -3,10 +3,10 @@
 //! The derive nests a struct's columns in a balanced tree of pairs, so that it needs to write no
 //! code for any of this, and so that many fields don't mean deep types.
 
-use super::coder::Columnar;
-use super::column::{Column, Staged};
-use super::field::ColumnField;
-use super::words::{make_room, pieces, words_for};
+use super::column::Column;
+use super::field::{ColumnField, HasRows};
+use super::staged::Staged;
+use crate::bits::pieces;
 use crate::coder::{Decoder, Flow, Source};
 use crate::{Error, Limits};
 
@@ -73,9 +73,9 @@ impl<T, F: ColumnField<Value = T>> Store for Column<T, F> {
     #[inline]
     fn swap_remove(&mut self, index: usize) {
         let last = self.len - 1;
-        for (offset, count) in pieces(Self::WIDTH) {
-            let bits = self.words.read(Self::offset(last) + offset, count);
-            self.words.write(Self::offset(index) + offset, bits, count);
+        for (offset, count) in pieces(0..Self::WIDTH) {
+            let bits = self.bits.get(Self::offset(last) + offset, count);
+            self.bits.set(Self::offset(index) + offset, bits, count);
         }
         if !Self::PACKED {
             self.values.swap(index, last);
@@ -86,22 +86,16 @@ impl<T, F: ColumnField<Value = T>> Store for Column<T, F> {
     #[inline]
     fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
-        self.words.truncate(Self::offset(self.len));
+        self.bits.truncate(Self::offset(self.len));
         self.values.truncate(len);
     }
 
     fn reserve(&mut self, additional: usize) {
-        if Self::PACKED {
-            let bits = (self.len.saturating_add(additional) as u64).saturating_mul(Self::WIDTH);
-            let missing = words_for(bits) - self.words.0.len();
-            make_room(&mut self.words.0, missing);
-        } else {
-            make_room(&mut self.values, additional);
-        }
+        self.make_room(additional);
     }
 
     fn shrink_to_fit(&mut self) {
-        self.words.0.shrink_to_fit();
+        self.bits.shrink_to_fit();
         self.values.shrink_to_fit();
     }
 
@@ -112,13 +106,13 @@ impl<T, F: ColumnField<Value = T>> Store for Column<T, F> {
     fn copy_from(&mut self, other: &Self) {
         self.truncate(0);
         self.reserve(other.len);
-        self.words.0.extend_from_slice(&other.words.0);
+        self.bits.copy_from(&other.bits);
         self.values.extend(other.values.iter().map(Self::copy));
         self.len = other.len;
     }
 
     fn heap_bytes(&self) -> usize {
-        self.words.0.capacity() * 8 + self.values.capacity() * size_of::<T>()
+        (self.bits.capacity() / 8) as usize + self.values.capacity() * size_of::<T>()
     }
 }
 

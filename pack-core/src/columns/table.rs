@@ -1,6 +1,6 @@
 //! The rows of a store. The derived type's methods only call these, and document them.
 
-use super::coder::Columnar;
+use super::field::HasRows;
 use super::store::Store;
 use crate::coder::{Source, stopped};
 use crate::schema::Schema;
@@ -32,7 +32,7 @@ impl<S: Store> Table<S> {
         Ok(())
     }
 
-    pub fn extend_from_slice<C: Columnar>(&mut self, rows: &[S::Row]) -> Result<()> {
+    pub fn extend_from_slice<C: HasRows>(&mut self, rows: &[S::Row]) -> Result<()> {
         let len = self.len;
         self.store.reserve(rows.len());
         for (index, row) in rows.iter().enumerate() {

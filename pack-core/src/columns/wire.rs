@@ -1,18 +1,19 @@
 //! Each column on the wire: exactly as a `Vec` of its field would be, whole or as a change.
 
-use super::column::{Column, Staged};
+use super::column::Column;
 use super::field::ColumnField;
+use super::staged::Staged;
 use super::store::Store;
-use super::words::pieces;
 use crate::Cause;
-use crate::bits::varint;
+use crate::bits::{WriteBits, pieces};
 use crate::codec::Length;
+use crate::codec::edits::{ChangeList, Splice};
 use crate::coder::{Decoder, Encoder, Flow, Sink, Source};
 use crate::schema::{Schema, Shape};
 
 /// A store's share of the encoding. `parent` is the schema of all the columns.
 #[allow(missing_docs)]
-pub trait Wire: Store {
+pub trait CodedStore: Store {
     fn encode<S: Sink>(&self, parent: &'static Schema, sink: &mut S) -> Flow;
     fn same(&self, other: &Self, depth: u32) -> bool;
     fn encode_delta<S: Sink>(&self, base: &Self, parent: &'static Schema, sink: &mut S) -> Flow;
@@ -47,7 +48,7 @@ impl List {
     }
 }
 
-impl<T, F: ColumnField<Value = T>> Wire for Column<T, F> {
+impl<T, F: ColumnField<Value = T>> CodedStore for Column<T, F> {
     fn encode<S: Sink>(&self, parent: &'static Schema, sink: &mut S) -> Flow {
         let Some(step) = F::STEP else { return Ok(()) };
         sink.child(parent, step, |sink| self.write(List::at(parent, step), sink))
@@ -56,7 +57,7 @@ impl<T, F: ColumnField<Value = T>> Wire for Column<T, F> {
     fn same(&self, other: &Self, depth: u32) -> bool {
         let each = |index| self.same_rows(index, other, index, depth);
         self.len == other.len
-            && (Self::PACKED && self.words.0 == other.words.0 || (0..self.len).all(each))
+            && (Self::PACKED && self.bits == other.bits || (0..self.len).all(each))
     }
 
     fn encode_delta<S: Sink>(&self, base: &Self, parent: &'static Schema, sink: &mut S) -> Flow {
@@ -110,11 +111,11 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
     #[inline]
     fn same_rows(&self, index: usize, other: &Self, other_index: usize, depth: u32) -> bool {
         let same_bits = |(offset, count)| {
-            self.words.read(Self::offset(index) + offset, count)
-                == other.words.read(Self::offset(other_index) + offset, count)
+            self.bits.get(Self::offset(index) + offset, count)
+                == other.bits.get(Self::offset(other_index) + offset, count)
         };
         // Two codes may stand for one value, so bits that differ settle nothing.
-        Self::PACKED && pieces(Self::WIDTH).all(same_bits)
+        Self::PACKED && pieces(0..Self::WIDTH).all(same_bits)
             || self.with(index, |a| other.with(other_index, |b| F::Codec::same(a, b, depth)))
     }
 
@@ -125,9 +126,9 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
             return (0..self.len).try_for_each(|index| self.write_row(index, list, sink));
         }
         let bits = Self::offset(self.len);
-        sink.bytes(&self.words.bytes()[..(bits / 8) as usize]);
+        sink.bytes(&self.bits.bytes()[..(bits / 8) as usize]);
         let rest = (bits % 8) as u32;
-        sink.put(self.words.read(bits / 8 * 8, rest), rest);
+        sink.put(self.bits.get(bits / 8 * 8, rest), rest);
         Ok(())
     }
 
@@ -137,21 +138,13 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
     }
 
     fn write_change<S: Sink>(&self, base: &Self, list: List, sink: &mut S) -> Flow {
-        let (old, new, depth) = (base.len, self.len, *sink.depth());
-        let same = |from, to| base.same_rows(from, self, to, depth);
-        let (shared, mut tail) = (old.min(new), 0);
-        sink.put((old != new).into(), 1);
-        if old != new {
-            let head = (0..shared).take_while(|&index| same(index, index)).count();
-            tail = (1..=shared - head).take_while(|back| same(old - back, new - back)).count();
-            let written = list.length.write(new as u64, sink);
-            sink.check(written)?;
-            varint::write(tail as u64, sink);
-        }
-        let mut next = 0;
-        for index in (0..shared - tail).filter(|&index| !same(index, index)) {
-            varint::write((index + 1 - next) as u64, sink);
-            next = index + 1;
+        let depth = *sink.depth();
+        let same = |old, new| base.same_rows(old, self, new, depth);
+        let splice = Splice::write(list.length, [base.len, self.len], same, sink);
+        let Splice { head, inserted, .. } = sink.check(splice)?;
+        let mut changes = ChangeList::default();
+        for index in (0..head).filter(|&index| !same(index, index)) {
+            changes.write(index, sink);
             sink.child(list.schema, index, |sink| {
                 if S::OBSERVES {
                     sink.compared(true);
@@ -159,8 +152,8 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
                 base.with(index, |a| self.with(index, |b| F::Codec::encode_change(a, b, sink)))
             })?;
         }
-        varint::write(0, sink);
-        (shared - tail..new - tail).try_for_each(|index| self.write_row(index, list, sink))
+        changes.write_end(sink);
+        (head..head + inserted as usize).try_for_each(|index| self.write_row(index, list, sink))
     }
 
     fn read<S: Source>(&mut self, list: List, source: &mut S) -> Flow {
@@ -181,9 +174,9 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
             }
             return Ok(());
         }
-        let start = Self::offset(rows.start);
-        for (offset, count) in pieces(Self::offset(count)) {
-            self.words.append(start + offset, source.bits(count)?, count);
+        source.bytes(self.bits.append_words(Self::offset(count)))?;
+        for (_, count) in pieces(self.bits.bit_len()..Self::offset(rows.end)) {
+            self.bits.put(source.bits(count)?, count);
         }
         self.len = rows.end;
         // Where every code stands for a value, this loop compiles to nothing.
@@ -199,43 +192,31 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
         if source.bits(1)? == 0 {
             return Ok(());
         }
-        let old = self.len;
-        if source.bits(1)? == 0 {
-            source.check(list.length.check(old as u64))?;
-            return self.read_changed_rows(old, list, source);
-        }
-        let new = source.length(list.length)?;
-        let tail = varint::read(source);
-        let shared = new.min(old as u64);
-        let head = match shared.checked_sub(source.check(tail)?) {
-            Some(head) if new != old as u64 => head as usize,
-            _ => return Err(source.fail(Cause::WrongBaseline)),
-        };
+        let splice = Splice::read(list.length, self.len, source);
+        let Splice { head, removed, inserted } = source.check(splice)?;
         self.read_changed_rows(head, list, source)?;
-        let tail = self.split_off(old - (shared as usize - head));
+        if removed == 0 && inserted == 0 {
+            return Ok(());
+        }
+        let tail = self.split_off(head + removed);
         self.truncate(head);
-        self.read_rows(new - shared, list, source)?;
+        self.read_rows(inserted, list, source)?;
         self.append_all(tail);
         Ok(())
     }
 
     /// Reads changes to any of the first `len` rows.
     fn read_changed_rows<S: Source>(&mut self, len: usize, list: List, source: &mut S) -> Flow {
-        let mut next = 0;
+        let mut changes = ChangeList::default();
         loop {
-            let distance = varint::read(source);
-            let Some(gap) = source.check(distance)?.checked_sub(1) else { return Ok(()) };
-            if gap >= (len - next) as u64 {
-                return Err(source.fail(Cause::WrongBaseline));
-            }
-            let index = next + gap as usize;
+            let index = changes.read(len, source);
+            let Some(index) = source.check(index)? else { return Ok(()) };
             let flow = if Self::PACKED {
                 self.changed(index, source).map(|staged| self.commit(index, staged))
             } else {
                 F::Codec::apply_change(&mut self.values[index], source)
             };
             flow.map_err(|_| source.within(list.schema, index))?;
-            next = index + 1;
         }
     }
 
@@ -257,7 +238,7 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
     }
 }
 
-impl<A: Wire, B: Wire<Row = A::Row>> Wire for (A, B) {
+impl<A: CodedStore, B: CodedStore<Row = A::Row>> CodedStore for (A, B) {
     fn encode<S: Sink>(&self, parent: &'static Schema, sink: &mut S) -> Flow {
         self.0.encode(parent, sink)?;
         self.1.encode(parent, sink)

@@ -1,20 +1,59 @@
 //! Values without their Rust type.
 //!
-//! A [`Graph`] is an owned schema, taken from a type or read from a file. [`Graph::walk`] moves one
-//! value's codes from any [`Source`] to any [`Sink`]. A [`BitReader`](crate::BitReader) is a source
-//! and a [`BitWriter`](crate::BitWriter) is a sink, so a model needs only to be the other end.
+//! A [`TypeSchema`] lists a type's [`Node`]s. A [`Walker`] follows it through one value, takes each
+//! leaf, tag, length and byte from a [`Source`], and gives it to a [`Sink`]. Implement `Sink` to
+//! read messages, and `Source` to write them.
+//!
+//! ```
+//! use pack_core::dynamic::{Codes, Component, Leaf, Length, NodeId, Sink, Variants, Walker};
+//! use pack_core::{Cause, Pack, TypeSchema};
+//!
+//! /// Keeps the numbers of any value.
+//! struct Numbers(Vec<Component>);
+//!
+//! impl Sink for Numbers {
+//!     fn leaf(&mut self, _: NodeId, leaf: &Leaf, codes: Codes) -> Result<(), Cause> {
+//!         self.0.extend(leaf.components(codes));
+//!         Ok(())
+//!     }
+//!     fn variant(&mut self, _: NodeId, _: &Variants, _: usize) -> Result<(), Cause> { Ok(()) }
+//!     fn length(&mut self, _: NodeId, _: Length, _: u64) -> Result<(), Cause> { Ok(()) }
+//!     fn byte(&mut self, _: NodeId, _: u8) -> Result<(), Cause> { Ok(()) }
+//! }
+//!
+//! #[derive(Pack)]
+//! struct Ship {
+//!     #[delta(scale = 0.5)]
+//!     speed: f32,
+//!     cargo: Vec<u8>,
+//! }
+//!
+//! let exported = TypeSchema::of::<Ship>().to_bytes();
+//! let message = pack_core::encode(&Ship { speed: 2.4, cargo: vec![7] })?;
+//!
+//! // Another program needs only those bytes.
+//! let (schema, mut numbers) = (TypeSchema::from_bytes(&exported)?, Numbers(Vec::new()));
+//! Walker::new(&schema).decode(&message, &mut numbers)?;
+//! assert_eq!(numbers.0, [Component::F32(2.5), Component::Uint(7)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod budget;
-mod fault;
-mod graph;
-mod import;
-mod pipe;
-mod variants;
-mod walk;
+mod baseline;
+mod bytes;
+mod canonical;
+mod fingerprint;
+mod json;
+mod leaf;
+mod part;
+mod read_delta;
+pub(crate) mod schema;
+mod walker;
+mod write_delta;
 
-pub use budget::Budget;
-pub use fault::Fault;
-pub use graph::{Field, Graph, InvalidGraph, Node, NodeId, WriteDefault};
-pub use pipe::{Sink, Source};
-pub use variants::{Variant, Variants};
-pub use walk::Visitor;
+pub use leaf::Component;
+pub use schema::{KeyOrder, TypeSchema};
+pub use walker::{WalkError, Walker};
+
+pub use crate::codec::{Codes, FloatWidth, Leaf, Length, Primitive};
+pub use crate::walk::{DefaultValue, Field, InvalidSchema, Node, NodeId};
+pub use crate::walk::{Sink, Source, Variant, Variants};

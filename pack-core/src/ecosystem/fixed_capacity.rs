@@ -4,9 +4,9 @@
 macro_rules! fixed_capacity {
     ([$($extra:tt)*] $vec:ty, $push:ident, $string:ty, |$bytes:ident: $byte_vec:ty| $from_utf8:expr) => {
         use $crate::coder::{Attributes, Decoder, Flow, Source};
-        use $crate::types::elements::Collect;
+        use $crate::coder::Collect;
         use $crate::types::sequence::{List, Sequence, Storage};
-        use $crate::types::string::{Plan, Textual, Utf8};
+        use $crate::types::string::{StringPlan, Textual, Utf8};
         use $crate::{Cause, Decode, Encode};
 
         impl<T: Encode, const N: usize, $($extra)*> Encode for $vec {
@@ -75,7 +75,7 @@ macro_rules! fixed_capacity {
         impl<const N: usize, A: Attributes, $($extra)*> Decoder<$string> for Utf8<A> {
             #[inline]
             fn decode<S: Source>(source: &mut S) -> Flow<$string> {
-                let len = source.length(Plan::<$string, A>::LENGTH)?;
+                let len = source.length(StringPlan::<$string, A>::LENGTH)?;
                 let mut $bytes = core::iter::repeat_n(0, len as usize).collect::<$byte_vec>();
                 source.bytes(&mut $bytes)?;
                 $from_utf8.ok_or_else(|| source.fail(Cause::InvalidUtf8))

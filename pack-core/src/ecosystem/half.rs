@@ -4,8 +4,9 @@ use core::marker::PhantomData;
 
 use half::f16;
 
-use crate::codec::{InvalidCodec, Leaf, Primitive};
+use crate::codec::{Leaf, Primitive};
 use crate::coder::{Attributes, Encoder, Flow, Plain, Sink, With};
+use crate::diagnostic::InvalidCodec;
 use crate::schema::Schema;
 use crate::{Convert, Decode, Encode, Result};
 

@@ -2,8 +2,7 @@
 
 use smallvec::{Array, SmallVec};
 
-use crate::coder::Attributes;
-use crate::types::elements::Collect;
+use crate::coder::{Attributes, Collect};
 use crate::types::sequence::{List, Sequence, Storage};
 use crate::{Decode, Encode};
 

@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::Cause;
-use crate::codec::InvalidCodec;
 use crate::coder::{Decoder, Encoder, Flow, Sink, Source};
+use crate::diagnostic::InvalidCodec;
 use crate::schema::Schema;
 
 const ADVICE: &str = "#[pack(serde)] needs the `serde` feature; turn it on for pack-core";

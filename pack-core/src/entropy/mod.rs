@@ -1,4 +1,4 @@
-//! A binary range coder in integer arithmetic, specified in `docs/entropy.md`.
+//! A binary range coder in integer arithmetic, specified in `docs/formats/range-coder.md`.
 //!
 //! No message's bytes are a prefix of another's, and [`RangeDecoder::finish`] accepts only the very
 //! bytes that the encoder would write. So every cut and every added byte is noticed, with no length

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::codec::Number;
+use crate::diagnostic::Number;
 
 /// The kind of an [`Error`](crate::Error).
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,9 +8,8 @@ use core::fmt;
 pub use cause::Cause;
 pub use path::Path;
 #[cfg(feature = "alloc")]
-pub(crate) use path::write_steps;
-
-use crate::schema::{Schema, Shape};
+pub(crate) use path::write_path;
+pub(crate) use path::{PathNode, Segment};
 
 /// The result of encoding or decoding.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -59,10 +58,9 @@ impl Error {
     }
 
     /// Notes that the fault lies in child number `step` of a value of type `parent`.
-    #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    pub fn within(&mut self, parent: &'static Schema, step: usize) {
+    pub(crate) fn within(&mut self, parent: &'static dyn PathNode, step: usize) {
         self.path.prepend(parent, step);
     }
 }
@@ -80,8 +78,8 @@ impl fmt::Display for Error {
             write!(f, "`{}`: ", self.path)?;
         }
         write!(f, "{}", self.cause)?;
-        match (self.cause, self.path.target().map(|schema| &schema.shape)) {
-            (Cause::OutOfRange { .. }, Some(Shape::Leaf(leaf))) => write!(f, " {}", leaf.range()),
+        match (self.cause, self.path.target()) {
+            (Cause::OutOfRange { .. }, Some(target)) => target.write_range(f),
             _ => Ok(()),
         }
     }

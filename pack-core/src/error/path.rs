@@ -1,10 +1,34 @@
 //! Where it went wrong.
 
 use core::fmt::{self, Write};
-
-use crate::schema::{Schema, Shape};
+use core::panic::RefUnwindSafe;
 
 const CAPACITY: usize = 22;
+
+/// A type that a path passes through.
+pub trait PathNode: Sync + RefUnwindSafe {
+    /// The type of its child number `step`.
+    fn child(&self, step: usize) -> Option<&'static dyn PathNode>;
+
+    /// How a path prints that step.
+    fn segment(&self, step: usize) -> Segment<'static>;
+
+    /// Writes a space and the range of its values, if it has one.
+    fn write_range(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+}
+
+/// One step of a path, as it prints.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Segment<'a> {
+    /// `Some` and its one field add nothing that a reader needs.
+    Hidden,
+    /// A field or a variant.
+    Name(&'a str),
+    /// An element of an array, a sequence or a set.
+    Element,
+    /// A map's key at an even step, or its value at an odd one.
+    Entry,
+}
 
 /// The way from a value to one of its fields. It prints as `players[3].position`.
 ///
@@ -12,7 +36,7 @@ const CAPACITY: usize = 22;
 #[derive(Clone, Copy)]
 pub struct Path {
     /// The type that the first kept step starts from. Names are looked up only to print.
-    root: Option<&'static Schema>,
+    root: Option<&'static dyn PathNode>,
     /// Child numbers, seven bits a byte, filled from the back as the error travels outwards.
     steps: [u8; CAPACITY],
     len: u8,
@@ -24,10 +48,10 @@ impl Path {
 
     /// Whether the path names no field, but the value itself.
     pub fn is_empty(&self) -> bool {
-        self.hops().all(|(parent, _)| is_silent(parent))
+        self.segments().all(|(segment, _)| segment == Segment::Hidden)
     }
 
-    pub(crate) fn prepend(&mut self, parent: &'static Schema, step: usize) {
+    pub(crate) fn prepend(&mut self, parent: &'static dyn PathNode, step: usize) {
         let size = (usize::BITS - step.leading_zeros()).div_ceil(7).max(1) as usize;
         let end = CAPACITY - usize::from(self.len);
         if self.elided || size > end {
@@ -43,13 +67,13 @@ impl Path {
     }
 
     /// The type of the field that the path leads to.
-    pub(crate) fn target(&self) -> Option<&'static Schema> {
+    pub(crate) fn target(&self) -> Option<&'static dyn PathNode> {
         let (parent, step) = self.hops().last()?;
         parent.child(step)
     }
 
     /// Each step, with the type that it starts from.
-    fn hops(&self) -> impl Iterator<Item = (&'static Schema, usize)> {
+    fn hops(&self) -> impl Iterator<Item = (&'static dyn PathNode, usize)> {
         let mut schema = self.root;
         self.steps[CAPACITY - usize::from(self.len)..]
             .split_inclusive(|byte| byte & 0x80 == 0)
@@ -60,11 +84,10 @@ impl Path {
                 Some((parent, step))
             })
     }
-}
 
-/// `Some` and its one field add nothing that a reader needs.
-fn is_silent(parent: &Schema) -> bool {
-    matches!(parent.shape, Shape::Enum { optional: true, .. }) || parent.is_option_payload()
+    fn segments(&self) -> impl Iterator<Item = (Segment<'static>, u64)> {
+        self.hops().map(|(parent, step)| (parent.segment(step), step as u64))
+    }
 }
 
 impl fmt::Display for Path {
@@ -72,28 +95,23 @@ impl fmt::Display for Path {
         if self.elided {
             f.write_char('…')?;
         }
-        write_steps(f, self.hops())
+        write_path(f, self.segments())
     }
 }
 
-/// Prints a path from its steps, each with the type that it starts from.
-pub(crate) fn write_steps(
+/// Prints a path from its segments, each with its step.
+pub(crate) fn write_path<'a>(
     f: &mut fmt::Formatter<'_>,
-    hops: impl Iterator<Item = (&'static Schema, usize)>,
+    segments: impl Iterator<Item = (Segment<'a>, u64)>,
 ) -> fmt::Result {
     let mut dot = "";
-    for (parent, step) in hops.filter(|(parent, _)| !is_silent(parent)) {
-        match parent.shape {
-            Shape::Struct(fields) => {
-                write!(f, "{dot}{}", fields.get(step).map_or("?", |field| field.name))?;
-            }
-            Shape::Enum { variants, .. } => {
-                write!(f, "{dot}{}", variants.get(step).map_or("?", |variant| variant.name))?;
-            }
-            Shape::Map { .. } => {
-                write!(f, "[{}].{}", step / 2, if step % 2 == 0 { "key" } else { "value" })?;
-            }
-            _ => write!(f, "[{step}]")?,
+    for (segment, step) in segments {
+        match segment {
+            Segment::Hidden => continue,
+            Segment::Name(name) => write!(f, "{dot}{name}")?,
+            Segment::Element => write!(f, "[{step}]")?,
+            Segment::Entry if step % 2 == 0 => write!(f, "[{}].key", step / 2)?,
+            Segment::Entry => write!(f, "[{}].value", step / 2)?,
         }
         dot = ".";
     }
@@ -108,8 +126,7 @@ impl fmt::Debug for Path {
 
 impl PartialEq for Path {
     fn eq(&self, other: &Self) -> bool {
-        let named = |(parent, step): (&'static Schema, usize)| (parent.child_name(step), step);
-        self.elided == other.elided && self.hops().map(named).eq(other.hops().map(named))
+        self.elided == other.elided && self.segments().eq(other.segments())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::{Geometry, GeometryKind};
-use crate::codec::message::attempt;
+use crate::codec::{Geometry, GeometryKind};
+use crate::diagnostic::attempt;
 use crate::{BitReader, BitWriter, Cause, Float, InvalidCodec, Result};
 
 /// How fine a [`VectorQuantizer`] is.
@@ -35,7 +35,7 @@ pub enum Precision {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VectorQuantizer<F, const N: usize> {
-    geometry: Geometry,
+    pub(crate) geometry: Geometry,
     float: PhantomData<F>,
 }
 

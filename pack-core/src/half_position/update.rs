@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use crate::codec::Number;
+use crate::diagnostic::Number;
 use crate::{Cause, Result};
 
 const STEPS_PER_METRE: f32 = 1024.0;

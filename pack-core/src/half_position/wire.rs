@@ -23,17 +23,17 @@ impl<const BITS: u32> Attributes for Width<BITS> {
 }
 
 impl<T: Decode + Copy, const BITS: u32> Encode for Part<T, BITS> {
-    type Encoder<A: Attributes> = With<Wire, Width<BITS>>;
+    type Encoder<A: Attributes> = With<PackedUpdate, Width<BITS>>;
 }
 
 impl<T: Decode + Copy, const BITS: u32> Decode for Part<T, BITS> {
-    type Decoder<A: Attributes> = With<Wire, Width<BITS>>;
+    type Decoder<A: Attributes> = With<PackedUpdate, Width<BITS>>;
 }
 
 #[derive(Debug)]
-pub enum Wire {}
+pub enum PackedUpdate {}
 
-impl<T: Decode + Copy, const BITS: u32> Convert<Part<T, BITS>> for Wire {
+impl<T: Decode + Copy, const BITS: u32> Convert<Part<T, BITS>> for PackedUpdate {
     type Packed = T;
     const TRANSPARENT: bool = true;
 
@@ -46,9 +46,9 @@ impl<T: Decode + Copy, const BITS: u32> Convert<Part<T, BITS>> for Wire {
     }
 }
 
-crate::types::coded_as!(HalfPositionUpdate => Wire);
+crate::types::coded_as!(HalfPositionUpdate => PackedUpdate);
 
-impl Convert<HalfPositionUpdate> for Wire {
+impl Convert<HalfPositionUpdate> for PackedUpdate {
     type Packed = (
         Option<(Part<u32, SEQUENCE_BITS>, Part<u32, AGE_BITS>)>,
         Option<Option<Part<Point, 0>>>,

@@ -3,8 +3,8 @@
 use alloc::{boxed::Box, vec, vec::Vec};
 
 use crate::codec::{Codes, Domain, Leaf, Length, Wire};
-use crate::dynamic::{Budget, Graph, Node, NodeId, Sink, Source, Variants};
 use crate::schema::Schema;
+use crate::walk::{Budget, Graph, Node, NodeId, Sink, Source, Variants};
 use crate::{BitReader, Cause, Result};
 
 /// A list's channels. An array's length is never coded, and only a string has bytes.
@@ -34,7 +34,7 @@ pub(super) struct Channels {
 
 impl Channels {
     pub fn of(schema: &'static Schema) -> Self {
-        let graph = Graph::of(schema);
+        let graph = Graph::import(schema).0;
         let (mut all, mut first) = (Vec::new(), vec![0]);
         for node in graph.nodes() {
             push_channels(node, &mut all);
@@ -177,8 +177,9 @@ impl<F: FnMut(usize, &[i64], i64) -> Result<i64, Cause>> Source for Tracker<'_, 
     }
 
     #[inline]
-    fn enter(&mut self, parent: NodeId, step: u64) {
+    fn enter(&mut self, parent: NodeId, step: u64) -> Result<(), Cause> {
         self.note_index(parent, step);
+        Ok(())
     }
 }
 
@@ -201,7 +202,8 @@ impl<F: FnMut(usize, &[i64], i64) -> Result<i64, Cause>> Sink for Tracker<'_, F>
     }
 
     #[inline]
-    fn enter(&mut self, parent: NodeId, step: u64) {
+    fn enter(&mut self, parent: NodeId, step: u64) -> Result<(), Cause> {
         self.note_index(parent, step);
+        Ok(())
     }
 }

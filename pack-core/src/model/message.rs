@@ -3,8 +3,8 @@
 use alloc::{borrow::Cow, vec, vec::Vec};
 
 use super::Model;
-use crate::dynamic::{Budget, Graph};
 use crate::entropy::{COST_PER_BIT, Coder, Probability, RangeDecoder, RangeEncoder};
+use crate::walk::{Budget, Graph};
 use crate::{BitWriter, Cause, Limits, Result};
 
 /// Values of up to this many plain bytes are coded with no allocation.
@@ -12,7 +12,8 @@ pub(super) const SCRATCH_LEN: usize = 256;
 
 /// The first byte of a message that holds the plain bytes.
 const ESCAPE: u8 = 0;
-/// Every coded message starts by deciding against this, which keeps its first byte above the escape.
+/// Every coded message starts by deciding against this, which keeps its first byte above the
+/// escape.
 const ESCAPE_CHANCE: Probability = Probability::new(257);
 
 impl Model {

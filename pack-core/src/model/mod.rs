@@ -1,4 +1,4 @@
-//! Entropy coding of single messages, by a model trained on samples. See `docs/models.md`.
+//! Entropy coding of single messages, by a model trained on samples. See `docs/guides/models.md`.
 
 mod channels;
 mod format;
@@ -14,7 +14,8 @@ use core::marker::PhantomData;
 
 use self::channels::Channels;
 use self::tree::Tree;
-use crate::schema::{Fnv, schema_of};
+use crate::coder::schema_of;
+use crate::schema::Fnv;
 use crate::{Cause, Convert, Limits, Pack, Result, fingerprint};
 
 /// Codes a `T` in about as many bits as it has information, judging by samples.

@@ -5,11 +5,11 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::advice;
+use super::advice::{self, Suggestion};
 use super::samples::Samples;
 use super::tree::{Node, Tree};
-use crate::codec::message::Text;
-use crate::codec::{Leaf, Number, Primitive, Scalar, ScalarCodec, per_axis};
+use crate::codec::{Leaf, Primitive, Scalar, ScalarCodec, per_axis};
+use crate::diagnostic::{Number, Text};
 use crate::schema::{Shape, Variant};
 
 /// How many of an enum's variants are named, the most frequent first.
@@ -40,19 +40,6 @@ pub struct Field {
     pub clamped: u64,
     /// Attributes that would clamp nothing, or else save bits.
     pub suggestion: Option<Suggestion>,
-}
-
-/// Attributes that suit the recorded values of a field. They know nothing of other values.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Suggestion {
-    /// Source text. Each attribute takes the place of the field's own codec, `#[delta]` or
-    /// `max_len`; what it doesn't mention stays.
-    pub attribute: String,
-    /// An estimate of the bits saved in a mean record. Negative if a range has to grow.
-    pub saved_bits: f64,
-    /// The new codec's error bound, in the terms of `max_error`, if it has a new lossy codec.
-    pub max_error: Option<f64>,
 }
 
 pub(super) fn fields(tree: &Tree, records: u64) -> Vec<Field> {

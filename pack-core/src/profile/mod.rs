@@ -14,11 +14,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-pub use field::{Field, Suggestion};
+pub use advice::Suggestion;
+pub use field::Field;
 use tree::Tree;
 use watch::{Costs, Rehearsal, Values};
 
-use crate::schema::{observe, observe_delta, schema_of};
+use crate::coder::{observe, observe_delta, schema_of};
 use crate::{Encode, Result};
 
 /// Measures what each field of `T` costs and holds. It prints as a table.

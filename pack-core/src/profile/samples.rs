@@ -2,7 +2,8 @@
 
 use crate::BitWriter;
 use crate::bits::{bits_for, varint};
-use crate::codec::{Codes, Delta, Form, Leaf, MAX_AXES, Number, Primitive, Raw, Wide};
+use crate::codec::{Codes, Delta, Form, Leaf, MAX_AXES, Primitive, Raw, Wide};
+use crate::diagnostic::Number;
 
 /// How far from 1 the squared length of a unit vector may be.
 const UNIT_TOLERANCE: f64 = 1e-3;

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Formatter};
 
 use super::field::{Field, Short};
-use crate::codec::Number;
+use crate::diagnostic::Number;
 
 const HEADINGS: [&str; 7] = ["field", "bits", "share", "changes", "clamped", "seen", "declared"];
 

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use super::tree::{ROOT, Tally, Tree};
 use crate::codec::{Leaf, Raw};
-use crate::schema::{Observer, Schema, Shape};
+use crate::coder::Observer;
+use crate::schema::{Schema, Shape};
 
 /// Finds out whether a value can be encoded, before any of it is counted.
 pub struct Rehearsal;

@@ -2,12 +2,12 @@
 
 use super::{Field, Identity, Schema, Shape, Tagging, Variant};
 use crate::bits::{BitWriter, varint};
-use crate::codec::{InvalidCodec, Leaf, Length};
+use crate::codec::edits::OPERATION_BITS;
+use crate::codec::{Leaf, Length};
+use crate::diagnostic::InvalidCodec;
 
 /// A list of changed elements spends at most this on each element's place, and on its end.
 const PLACE_BITS: u64 = 3;
-/// A change to a set or map names each of its operations in this many bits.
-pub(crate) const OPERATION_BITS: u32 = 2;
 
 impl Field {
     /// A field with no default.
@@ -40,6 +40,8 @@ impl Schema {
             skips: false,
             identity: None,
             element_bytes: 0,
+            ordered: false,
+            custom_order: false,
             problem: None,
             has_length: false,
             has_leaf: false,
@@ -165,6 +167,7 @@ impl Schema {
     pub const fn derived(self, identity: fn() -> Identity, skips: bool) -> Self {
         Self {
             identity: Some(identity),
+            custom_order: true,
             skips: self.skips || skips,
             broken: self.broken || self.problem.is_some(),
             problem: None,
@@ -207,6 +210,7 @@ impl Schema {
     const fn inherit(&mut self, part: &Self) {
         self.lossy |= part.lossy;
         self.skips |= part.skips;
+        self.custom_order |= part.custom_order;
         self.has_leaf |= part.has_leaf;
         self.broken |= part.broken;
         self.has_length |= part.has_length;

@@ -1,33 +1,27 @@
 //! A hash of a schema. Files and packets hold it, so it is part of the format.
 
-use super::{Ancestors, Schema, Shape, schema_of};
-use crate::Encode;
-use crate::codec::{FloatWidth, Form, Leaf, Length, Mapping, Primitive, Scalar, Wire};
+use super::{Ancestors, Schema, Shape};
+use crate::codec::{FloatWidth, Form, Leaf, Length, Primitive, Scalar, Wire};
 
-/// A hash of how a type is encoded. If two programs agree on it, they read each other's messages.
-///
-/// It covers codecs, order, and the names of fields and variants, through recursion too. It
-/// ignores type names, `default`, pointers and size assertions. It also misses `strict`, which can
-/// change a delta's meaning, and `recursive`, which counts towards the depth limit: keep those the
-/// same on both sides. It is the same on every platform and in every release. It walks the type,
-/// so compute it once.
-///
-/// ```
-/// # use pack_core::{Pack, fingerprint};
-/// #[derive(Pack)]
-/// struct Old { #[pack(bits = 7)] health: u8 }
-/// #[derive(Pack)]
-/// struct Renamed { #[pack(bits = 7, rename = "health")] hit_points: u8 }
-/// #[derive(Pack)]
-/// struct Widened { health: u8 }
-///
-/// assert_eq!(fingerprint::<Old>(), fingerprint::<Renamed>());
-/// assert_ne!(fingerprint::<Old>(), fingerprint::<Widened>());
-/// ```
-pub fn fingerprint<T: Encode + ?Sized>() -> u64 {
-    let mut hash = Fnv::NEW;
-    hash.schema(schema_of::<T>(), None);
-    hash.finish()
+impl Schema {
+    pub(crate) fn fingerprint(&'static self) -> u64 {
+        let mut hash = Fnv::NEW;
+        hash.schema(self, None);
+        hash.finish()
+    }
+}
+
+/// What the description of a type starts with, unless it is a leaf.
+pub(crate) enum Heading {
+    /// A derived type inside itself, with so many others in between.
+    Again(u64),
+    Struct(usize),
+    Enum(usize),
+    Array(u64),
+    Sequence(Length),
+    String(Length),
+    Set(Length),
+    Map(Length),
 }
 
 /// The state of a 64-bit FNV-1a hash.
@@ -52,59 +46,49 @@ impl Fnv {
         words.iter().for_each(|word| self.bytes(&word.to_le_bytes()));
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         self.words(&[text.len() as u64]);
         self.bytes(text.as_bytes());
-    }
-
-    fn collection(&mut self, kind: &str, length: Length) {
-        self.text(kind);
-        self.words(&[length.max.is_some().into(), length.max.unwrap_or(0)]);
     }
 
     fn schema(&mut self, schema: &'static Schema, outer: Option<&Ancestors<'_>>) {
         let schema = schema.resolved();
         if let Some(distance) = Ancestors::distance(outer, schema) {
-            self.text("again");
-            return self.words(&[distance]);
+            return self.heading(Heading::Again(distance));
         }
         let own = Ancestors::within(outer, schema);
         let outer = own.as_ref().or(outer);
         match schema.shape {
             Shape::Leaf(leaf) => self.leaf(leaf),
             Shape::Struct(fields) => {
-                self.text("struct");
-                self.words(&[fields.len() as u64]);
+                self.heading(Heading::Struct(fields.len()));
                 for field in fields {
                     self.text(field.name);
                     self.schema(field.schema, outer);
                 }
             }
             Shape::Enum { variants, .. } => {
-                self.text("enum");
-                self.words(&[variants.len() as u64]);
+                self.heading(Heading::Enum(variants.len()));
                 for variant in variants {
-                    self.text(variant.name);
-                    self.words(&[variant.tag, variant.tag_bits.into()]);
+                    self.variant(variant.name, variant.tag, variant.tag_bits);
                     self.schema(variant.fields, outer);
                 }
             }
             Shape::Array { len, element } => {
-                self.text("array");
-                self.words(&[len as u64]);
+                self.heading(Heading::Array(len as u64));
                 self.schema(element, outer);
             }
             Shape::Sequence { length, element } => {
-                self.collection("sequence", length);
+                self.heading(Heading::Sequence(length));
                 self.schema(element, outer);
             }
-            Shape::String { length } => self.collection("string", length),
+            Shape::String { length } => self.heading(Heading::String(length)),
             Shape::Set { length, key } => {
-                self.collection("set", length);
+                self.heading(Heading::Set(length));
                 self.schema(key, outer);
             }
             Shape::Map { length, key, value } => {
-                self.collection("map", length);
+                self.heading(Heading::Map(length));
                 self.schema(key, outer);
                 self.schema(value, outer);
             }
@@ -112,7 +96,28 @@ impl Fnv {
         }
     }
 
-    fn leaf(&mut self, leaf: &Leaf) {
+    pub fn heading(&mut self, heading: Heading) {
+        let bound = |length: Length| [length.max.is_some().into(), length.max.unwrap_or(0)];
+        let (name, numbers): (_, &[u64]) = match heading {
+            Heading::Again(distance) => ("again", &[distance]),
+            Heading::Struct(fields) => ("struct", &[fields as u64]),
+            Heading::Enum(variants) => ("enum", &[variants as u64]),
+            Heading::Array(len) => ("array", &[len]),
+            Heading::Sequence(length) => ("sequence", &bound(length)),
+            Heading::String(length) => ("string", &bound(length)),
+            Heading::Set(length) => ("set", &bound(length)),
+            Heading::Map(length) => ("map", &bound(length)),
+        };
+        self.text(name);
+        self.words(numbers);
+    }
+
+    pub fn variant(&mut self, name: &str, tag: u64, tag_bits: u32) {
+        self.text(name);
+        self.words(&[tag, tag_bits.into()]);
+    }
+
+    pub fn leaf(&mut self, leaf: &Leaf) {
         let primitive = leaf.primitive();
         self.text(primitive.name());
         let nonzero = matches!(primitive, Primitive::Integer { nonzero: true, .. });
@@ -145,19 +150,8 @@ impl Fnv {
     fn scalar(&mut self, scalar: &Scalar) {
         self.wire(scalar.wire);
         self.words(&[scalar.domain.min as u64, scalar.domain.span]);
-        match scalar.mapping {
-            Mapping::Identity => self.text("exact"),
-            Mapping::Grid(grid) => {
-                self.text(grid.kind.name());
-                self.words(&[grid.min, grid.max, grid.scale, grid.step].map(f64::to_bits));
-            }
-            Mapping::Axis => self.text("axis"),
-            Mapping::Half => self.text("half"),
-            Mapping::Scale(scale) => {
-                self.text("scale");
-                self.words(&[scale.to_bits()]);
-            }
-        }
+        self.text(scalar.codec.name_in_fingerprint());
+        scalar.mapping.constants(|all| all.iter().for_each(|float| self.words(&[float.to_bits()])));
     }
 
     fn wire(&mut self, wire: Wire) {

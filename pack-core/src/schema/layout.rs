@@ -2,43 +2,17 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::{Ancestors, Schema, Shape, schema_of};
-use crate::Encode;
-use crate::codec::message::Text;
+use super::{Ancestors, Schema, Shape};
 use crate::codec::{Form, Leaf, Length, Scalar, ScalarCodec, per_axis};
+use crate::diagnostic::Text;
 
 const HEADINGS: [&str; 7] = ["field", "offset", "bits", "codec", "range", "step", "max error"];
 
-/// A table of where a type's bits go: each field's offset, bits, codec, range, step and greatest
-/// error, and the total against `size_of`.
-///
-/// An offset with a `+` is the least that it can be. Errors are true bounds, rounded up.
-///
-/// ```
-/// # use pack_core::Pack;
-/// #[derive(Pack)]
-/// struct Unit {
-///     alive: bool,
-///     #[quant(bits = 12, min = -500, max = 500)]
-///     x: f32,
-/// }
-///
-/// assert_eq!(pack_core::layout::<Unit>().to_string(), "\
-/// Unit
-/// field  offset  bits  codec    range       step    max error
-/// alive  0       1     bool
-/// x      1       12    uniform  -500..=500  0.2442  0.1223 (zero is off the grid)
-/// total: 13 bits (2 bytes) against 8 bytes in memory
-/// ");
-/// ```
-pub fn layout<T: Encode>() -> impl Display {
-    Table { schema: schema_of::<T>(), name: core::any::type_name::<T>(), size: size_of::<T>() }
-}
-
-struct Table {
-    schema: &'static Schema,
-    name: &'static str,
-    size: usize,
+/// The layout table of a type of this name and size in memory.
+pub(crate) struct Table {
+    pub schema: &'static Schema,
+    pub name: &'static str,
+    pub size: usize,
 }
 
 type Cell = Text<256>;
@@ -225,17 +199,10 @@ fn codec(leaf: &Leaf) -> impl Display {
             Form::Geometry(geometry) => Err(geometry.kind().name()),
         };
         f.write_str(match declared {
-            Ok(ScalarCodec::Natural | ScalarCodec::Bits(_) | ScalarCodec::Range { .. }) => {
+            Ok(ScalarCodec::Natural | ScalarCodec::Bits { .. } | ScalarCodec::Range { .. }) => {
                 leaf.primitive().name()
             }
-            Ok(ScalarCodec::Varint) => "varint",
-            Ok(ScalarCodec::Uniform { .. }) => "uniform",
-            Ok(ScalarCodec::ExactZero { .. }) => "exact_zero",
-            Ok(ScalarCodec::Wrap { .. }) => "wrap",
-            Ok(ScalarCodec::Step { .. }) => "step",
-            Ok(ScalarCodec::Axis) => "axis",
-            Ok(ScalarCodec::Half) => "half",
-            Ok(ScalarCodec::Scale(_)) => "scale",
+            Ok(codec) => codec.key(),
             Err(geometry) => geometry,
         })?;
         if let Form::Scalars { count, array: true, .. } = leaf.form {

@@ -2,32 +2,24 @@
 //! fingerprint, field paths in errors, and a way to read bits without their Rust type.
 
 mod build;
-pub mod check;
 mod fingerprint;
 mod layout;
 mod tags;
 
 use core::any::TypeId;
+use core::fmt;
 
-#[cfg(feature = "alloc")]
-pub(crate) use build::OPERATION_BITS;
 pub(crate) use build::length_of;
 #[cfg(feature = "alloc")]
-pub(crate) use fingerprint::Fnv;
-pub use fingerprint::fingerprint;
-pub use layout::layout;
+pub(crate) use fingerprint::{Fnv, Heading};
+pub(crate) use layout::Table;
+pub(crate) use tags::MAX_TAG_BITS;
 pub use tags::{Tagging, VariantSpec, assign_tags};
 
-use crate::codec::{InvalidCodec, Leaf, Length};
-use crate::coder::{Auto, Encoder, Plain};
-use crate::{BitWriter, Encode, Result};
-
-pub use crate::coder::{Observer, observe, observe_delta};
-
-/// The schema of a type with no attributes on it.
-pub const fn schema_of<T: Encode + ?Sized>() -> &'static Schema {
-    <Auto<Plain> as Encoder<T>>::SCHEMA
-}
+use crate::codec::{Leaf, Length};
+use crate::diagnostic::InvalidCodec;
+use crate::error::{PathNode, Segment};
+use crate::{BitWriter, Result};
 
 /// A type under a field's attributes.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +41,10 @@ pub struct Schema {
     pub identity: Option<fn() -> Identity>,
     /// The bytes that decoding allocates for each element, if this is a collection.
     pub element_bytes: usize,
+    /// It is a set or map that iterates in the order of its keys.
+    pub(crate) ordered: bool,
+    /// Its `Ord` may differ from that of its parts, taken in order.
+    pub(crate) custom_order: bool,
     /// Why the field's attributes don't suit this type.
     pub(crate) problem: Option<&'static InvalidCodec>,
     /// The field's `max_len` has found something to bound.
@@ -150,6 +146,12 @@ impl Schema {
         }
     }
 
+    /// Whether values come back as they were. A receiver can look up such keys, and none collide.
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn is_exact(&self) -> bool {
+        !self.lossy && !self.skips
+    }
+
     /// Looks through a recursive field.
     pub fn resolved(&'static self) -> &'static Self {
         match self.shape {
@@ -184,6 +186,31 @@ impl Schema {
     /// Whether these are the fields of `None` or `Some`, which paths leave out.
     pub const fn is_option_payload(&self) -> bool {
         self.option_payload
+    }
+}
+
+impl PathNode for Schema {
+    fn child(&self, step: usize) -> Option<&'static dyn PathNode> {
+        Some(Self::child(self, step)?)
+    }
+
+    fn segment(&self, step: usize) -> Segment<'static> {
+        match self.shape {
+            Shape::Enum { optional: true, .. } => Segment::Hidden,
+            _ if self.option_payload => Segment::Hidden,
+            Shape::Struct(_) | Shape::Enum { .. } => {
+                Segment::Name(self.child_name(step).unwrap_or("?"))
+            }
+            Shape::Map { .. } => Segment::Entry,
+            _ => Segment::Element,
+        }
+    }
+
+    fn write_range(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shape {
+            Shape::Leaf(leaf) => write!(f, " {}", leaf.range()),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -4,12 +4,12 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::marker::PhantomData;
 
-use super::elements::{Collect, Run};
+use super::elements::Run;
 use super::leaf::{FromRaw, LeafValue, Single};
 use crate::bits::Word;
 use crate::codec::{MAX_AXES, Primitive, Raw};
 use crate::coder::{
-    Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, choose, compare_then_write,
+    Attributes, Auto, Collect, Decoder, Encoder, Flow, Sink, Source, choose, compare_then_write,
 };
 use crate::schema::Schema;
 use crate::{Cause, Decode, Encode};

@@ -1,8 +1,8 @@
 //! Runs of elements, as arrays and sequences hold them.
 
-use crate::Cause;
 use crate::bits::{Word, varint};
-use crate::coder::{Decoder, Encoder, Flow, Sink, Source, Stop, read_change};
+use crate::codec::edits::ChangeList;
+use crate::coder::{Collect, Decoder, Encoder, Flow, Sink, Source, Stop, read_change};
 use crate::schema::Schema;
 
 /// Part of an array or sequence of type `parent`, from the element numbered `start`.
@@ -68,26 +68,26 @@ impl Run {
         Ok(())
     }
 
-    /// Each changed element follows its distance from the last, and a zero ends the list.
+    /// Writes the list of changed elements.
     #[inline]
     pub fn encode_changes<'a, C: Encoder<T>, T: 'a, S: Sink>(
         self,
         pairs: impl Iterator<Item = (&'a T, &'a T)>,
         sink: &mut S,
     ) -> Flow {
-        let mut distance = 0u64;
+        let mut changes = ChangeList::default();
         for (i, (base, value)) in pairs.enumerate() {
-            distance += 1;
+            let distance = changes.distance(i);
             // Where a comparison would quantize, it is made as the change is written.
             if const { C::SCHEMA.lossy && !S::OBSERVES } && distance <= u32::MAX.into() {
                 let (bits, count) = varint::short_code(distance);
                 match C::encode_if_changed(base, value, Word { bits, count }, sink) {
-                    Ok(true) => distance = 0,
+                    Ok(true) => changes.next = i + 1,
                     Ok(false) => {}
                     Err(Stop) => return Err(sink.within(self.parent, self.start + i)),
                 }
             } else if !C::same(base, value, *sink.depth()) {
-                varint::write(core::mem::take(&mut distance), sink);
+                changes.write(i, sink);
                 sink.child(self.parent, self.start + i, |sink| {
                     if S::OBSERVES {
                         sink.compared(true);
@@ -96,7 +96,7 @@ impl Run {
                 })?;
             }
         }
-        varint::write(0, sink);
+        changes.write_end(sink);
         Ok(())
     }
 
@@ -107,15 +107,10 @@ impl Run {
         targets: &mut [T],
         source: &mut S,
     ) -> Flow {
-        let (mut next, depth) = (0, *source.depth());
+        let (mut changes, depth) = (ChangeList::default(), *source.depth());
         loop {
-            let distance = varint::read(source);
-            let gap = source.check(distance)?.checked_sub(1);
-            let index = match gap {
-                None => targets.len(),
-                Some(gap) if gap < (targets.len() - next) as u64 => next + gap as usize,
-                Some(_) => return Err(source.fail(Cause::WrongBaseline)),
-            };
+            let (next, index) = (changes.next, changes.read(targets.len(), source));
+            let index = source.check(index)?.unwrap_or(targets.len());
             if SNAP {
                 targets[next..index].iter_mut().for_each(|target| C::snap(target, depth));
             }
@@ -123,23 +118,6 @@ impl Run {
             if read_change::<C, T, S, SNAP>(target, source).is_err() {
                 return Err(source.within(self.parent, self.start + index));
             }
-            next = index + 1;
         }
-    }
-}
-
-/// Takes decoded elements, for which it has room.
-pub trait Collect<T> {
-    fn push(&mut self, value: T);
-
-    #[inline]
-    fn push_all<const N: usize>(&mut self, values: [T; N]) {
-        values.into_iter().for_each(|value| self.push(value));
-    }
-
-    /// Adds `count` values and lends them, if they then lie side by side.
-    #[inline]
-    fn push_blanks(&mut self, _count: usize, _blank: impl FnMut() -> T) -> Option<&mut [T]> {
-        None
     }
 }

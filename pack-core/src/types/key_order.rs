@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::bits::load_partial;
-use crate::coder::{Encoder, Flow, Output, Sink, stopped};
+use crate::coder::{Encoder, Flow, Sink, stopped};
+use crate::stream::Output;
 use crate::{BitWriter, Cause, Error};
 
 pub struct Keyed<'a, K, X> {

@@ -3,15 +3,14 @@
 use core::marker::PhantomData;
 
 use super::key_order::Sorted;
-use crate::codec::{InvalidCodec, Length};
-use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Output, Sink, Source};
-use crate::schema::{OPERATION_BITS, Schema, length_of};
+use crate::codec::Length;
+use crate::codec::edits::OPERATION_BITS;
+use crate::codec::edits::operation::{CHANGE, END, INSERT, REMOVE};
+use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::diagnostic::InvalidCodec;
+use crate::schema::{Schema, length_of};
+use crate::stream::Output;
 use crate::{BitWriter, Cause, Decode, Encode, Error};
-
-const END: u64 = 0;
-const REMOVE: u64 = 1;
-const INSERT: u64 = 2;
-const CHANGE: u64 = 3;
 
 pub trait Map {
     type Key;
@@ -45,25 +44,26 @@ pub trait MapMut: Map + Default {
 /// `K` are the attributes of the keys, and `A` those of the values and the length.
 pub struct Entries<K, A>(PhantomData<(K, A)>);
 
-struct Plan<M, K, A>(PhantomData<(M, K, A)>);
+struct MapPlan<M, K, A>(PhantomData<(M, K, A)>);
 
-impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Plan<M, K, A> {
+impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> MapPlan<M, K, A> {
     const RESULT: &'static Result<Length, InvalidCodec> = &Length::plan(&A::SPEC, None);
     const LENGTH: Length = length_of(Self::RESULT);
     const KEY: &'static Schema = <Auto<K> as Encoder<M::Key>>::SCHEMA;
     const VALUE: &'static Schema = <Auto<A> as Encoder<M::Value>>::SCHEMA;
-    const SCHEMA: &'static Schema =
-        &Schema::keyed(Self::RESULT, Self::KEY, if M::IS_SET { None } else { Some(Self::VALUE) })
-            .holding(size_of::<(M::Key, M::Value)>());
-    /// Keys come back as they were, so the receiver can look them up and none can collide.
-    const EXACT_KEYS: bool = !Self::KEY.lossy && !Self::KEY.skips;
+    const SCHEMA: &'static Schema = &{
+        let value = if M::IS_SET { None } else { Some(Self::VALUE) };
+        Schema { ordered: M::ORDERED, ..Schema::keyed(Self::RESULT, Self::KEY, value) }
+            .holding(size_of::<(M::Key, M::Value)>())
+    };
+    const EXACT_KEYS: bool = Self::KEY.is_exact();
 
     const fn key_step(entry: usize) -> usize {
         if M::IS_SET { entry } else { 2 * entry }
     }
 
     /// The entry of `map` whose key has the same code as `key`.
-    fn twin<'m>(map: &'m M, key: &M::Key, depth: u32) -> Option<&'m M::Value> {
+    fn matching<'m>(map: &'m M, key: &M::Key, depth: u32) -> Option<&'m M::Value> {
         map.find(key)
             .filter(|(found, _)| Auto::<K>::same(*found, key, depth))
             .map(|(_, value)| value)
@@ -114,12 +114,12 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Plan<M, K
 impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Encoder<M>
     for Entries<K, A>
 {
-    const SCHEMA: &'static Schema = Plan::<M, K, A>::SCHEMA;
+    const SCHEMA: &'static Schema = MapPlan::<M, K, A>::SCHEMA;
 
     fn encode<S: Sink>(map: &M, sink: &mut S) -> Flow {
-        let written = Plan::<M, K, A>::LENGTH.write(map.count() as u64, sink);
+        let written = MapPlan::<M, K, A>::LENGTH.write(map.count() as u64, sink);
         sink.check(written)?;
-        Plan::<M, K, A>::write(
+        MapPlan::<M, K, A>::write(
             map.entries(),
             sink,
             |_, _| {},
@@ -128,13 +128,14 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Encoder<M
     }
 
     fn same(base: &M, map: &M, depth: u32) -> bool {
-        if base.count() != map.count() || Plan::<M, K, A>::LENGTH.check(map.count() as u64).is_err()
+        if base.count() != map.count()
+            || MapPlan::<M, K, A>::LENGTH.check(map.count() as u64).is_err()
         {
             return false;
         }
-        if const { Plan::<M, K, A>::EXACT_KEYS } {
+        if const { MapPlan::<M, K, A>::EXACT_KEYS } {
             return map.entries().all(|(key, value)| {
-                Plan::<M, K, A>::twin(base, key, depth)
+                MapPlan::<M, K, A>::matching(base, key, depth)
                     .is_some_and(|old| Auto::<A>::same(old, value, depth))
             });
         }
@@ -145,28 +146,28 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Encoder<M
     }
 
     fn encode_change<S: Sink>(base: &M, map: &M, sink: &mut S) -> Flow {
-        let (length, depth) = (Plan::<M, K, A>::LENGTH, *sink.depth());
-        let twin = |map, key| Plan::<M, K, A>::twin(map, key, depth);
-        let removed = || base.entries().filter(|(key, _)| twin(map, key).is_none());
+        let (length, depth) = (MapPlan::<M, K, A>::LENGTH, *sink.depth());
+        let matching = |map, key| MapPlan::<M, K, A>::matching(map, key, depth);
+        let removed = || base.entries().filter(|(key, _)| matching(map, key).is_none());
         // Naming each removed key costs more than starting afresh, once most of them are gone.
-        let whole = !Plan::<M, K, A>::EXACT_KEYS
+        let whole = !MapPlan::<M, K, A>::EXACT_KEYS
             || length.check(base.count() as u64).is_err()
             || removed().count() > map.count()
-            || !removed().all(|(key, _)| Plan::<M, K, A>::can_encode(key, depth));
+            || !removed().all(|(key, _)| MapPlan::<M, K, A>::can_encode(key, depth));
         sink.put(whole.into(), 1);
         if whole {
             return Self::encode(map, sink);
         }
         sink.check(length.check(map.count() as u64))?;
-        Plan::<M, K, A>::write(
+        MapPlan::<M, K, A>::write(
             removed(),
             sink,
             |_, sink| sink.put(REMOVE, OPERATION_BITS),
             |_, _| Ok(()),
         )?;
 
-        let updated = map.entries().map(|(key, value)| (key, (twin(base, key), value)));
-        Plan::<M, K, A>::write(
+        let updated = map.entries().map(|(key, value)| (key, (matching(base, key), value)));
+        MapPlan::<M, K, A>::write(
             updated.filter(|(_, (old, value))| {
                 !old.is_some_and(|old| Auto::<A>::same(old, *value, depth))
             }),
@@ -182,7 +183,7 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Encoder<M
     }
 }
 
-impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Plan<M, K, A> {
+impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> MapPlan<M, K, A> {
     /// Allows `count` more entries in a map that has `present`.
     fn admit(count: u64, present: usize, source: &mut impl Source) -> Flow<usize> {
         let size = size_of::<(M::Key, M::Value)>();
@@ -212,19 +213,19 @@ impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Decode
     }
 
     fn decode_into<S: Source>(target: &mut M, source: &mut S) -> Flow {
-        let count = source.length(Plan::<M, K, A>::LENGTH)?;
-        let count = Plan::<M, K, A>::admit(count, 0, source)?;
-        let mut old = Plan::<M, K, A>::VALUE.skips.then(|| core::mem::take(target));
+        let count = source.length(MapPlan::<M, K, A>::LENGTH)?;
+        let count = MapPlan::<M, K, A>::admit(count, 0, source)?;
+        let mut old = MapPlan::<M, K, A>::VALUE.skips.then(|| core::mem::take(target));
         target.reset(count);
         for i in 0..count {
-            let key = Plan::<M, K, A>::read_key(i, source)?;
+            let key = MapPlan::<M, K, A>::read_key(i, source)?;
             let value = match old.as_mut().and_then(|old| old.take_value(&key)) {
                 Some(mut value) => Auto::<A>::decode_into(&mut value, source).map(|()| value),
                 None => Auto::<A>::decode(source),
             };
-            let value = value.map_err(|_| source.within(Plan::<M, K, A>::SCHEMA, 2 * i + 1))?;
+            let value = value.map_err(|_| source.within(MapPlan::<M, K, A>::SCHEMA, 2 * i + 1))?;
             if !target.add(key, value) {
-                return Plan::<M, K, A>::refuse_key(i, Cause::DuplicateKey, source);
+                return MapPlan::<M, K, A>::refuse_key(i, Cause::DuplicateKey, source);
             }
         }
         Ok(())
@@ -240,9 +241,9 @@ impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Decode
                 break;
             }
             if operation == INSERT {
-                Plan::<M, K, A>::admit(1, target.count(), source)?;
+                MapPlan::<M, K, A>::admit(1, target.count(), source)?;
             }
-            let key = Plan::<M, K, A>::read_key(i, source)?;
+            let key = MapPlan::<M, K, A>::read_key(i, source)?;
             let applied = match operation {
                 REMOVE => Ok(target.take_value(&key).is_some()),
                 INSERT => Auto::<A>::decode(source).map(|value| target.add(key, value)),
@@ -252,17 +253,17 @@ impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Decode
                     edited.transpose().map(|edited| edited.is_some())
                 }
             };
-            if !applied.map_err(|_| source.within(Plan::<M, K, A>::SCHEMA, 2 * i + 1))? {
-                return Plan::<M, K, A>::refuse_key(i, Cause::WrongBaseline, source);
+            if !applied.map_err(|_| source.within(MapPlan::<M, K, A>::SCHEMA, 2 * i + 1))? {
+                return MapPlan::<M, K, A>::refuse_key(i, Cause::WrongBaseline, source);
             }
         }
-        source.check(Plan::<M, K, A>::LENGTH.check(target.count() as u64))
+        source.check(MapPlan::<M, K, A>::LENGTH.check(target.count() as u64))
     }
 
     fn snap(map: &mut M, depth: u32) {
         map.edit_values(|value| Auto::<A>::snap(value, depth));
         // Keys that would collide can't be encoded, and snapping them would lose an entry.
-        if Plan::<M, K, A>::KEY.lossy && Sorted::new::<Auto<K>>(map.entries(), depth).is_ok() {
+        if MapPlan::<M, K, A>::KEY.lossy && Sorted::new::<Auto<K>>(map.entries(), depth).is_ok() {
             for (mut key, value) in core::mem::take(map).into_entries() {
                 Auto::<K>::snap(&mut key, depth);
                 map.add(key, value);

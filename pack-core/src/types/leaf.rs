@@ -6,8 +6,9 @@ use core::marker::PhantomData;
 use crate::Cause;
 use crate::bits::Word;
 use crate::codec::specialized::{Arity, Geometric, LeafCoder, by_family};
-use crate::codec::{self, Codes, InvalidCodec, Leaf, MAX_AXES, Primitive, Raw};
+use crate::codec::{self, Codes, Leaf, MAX_AXES, Primitive, Raw};
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
+use crate::diagnostic::InvalidCodec;
 use crate::schema::Schema;
 
 /// A primitive, or a short array of them.
@@ -56,9 +57,9 @@ pub trait FromRaw: LeafValue {
 
 pub struct Single<A>(PhantomData<A>);
 
-struct Plan<T, A>(PhantomData<(T, A)>);
+struct LeafPlan<T, A>(PhantomData<(T, A)>);
 
-impl<T: LeafValue, A: Attributes> Plan<T, A> {
+impl<T: LeafValue, A: Attributes> LeafPlan<T, A> {
     const RESULT: &'static Result<Leaf, InvalidCodec> = &Leaf::plan(&A::SPEC, T::PRIMITIVE, T::LEN);
     const LEAF: &'static Leaf = match Self::RESULT {
         Ok(leaf) => leaf,
@@ -78,20 +79,20 @@ const fn route(leaf: &Leaf, lanes: bool) -> u8 {
 }
 
 impl<T: LeafValue, A: Attributes, S: Sink> Route<T, A, S> {
-    const OUT: u8 = route(Plan::<T, A>::LEAF, S::GATHERS);
+    const OUT: u8 = route(LeafPlan::<T, A>::LEAF, S::GATHERS);
 }
 
 impl<T: LeafValue, A: Attributes, S: Source> Route<T, A, S> {
-    const IN: u8 = route(Plan::<T, A>::LEAF, S::SCATTERS);
+    const IN: u8 = route(LeafPlan::<T, A>::LEAF, S::SCATTERS);
 }
 
 impl<T: LeafValue, A: Attributes> Encoder<T> for Single<A> {
-    const SCHEMA: &'static Schema = &Schema::leaf(Plan::<T, A>::RESULT);
-    const FITS_WORD: bool = Plan::<T, A>::LEAF.placeholder().is_some();
+    const SCHEMA: &'static Schema = &Schema::leaf(LeafPlan::<T, A>::RESULT);
+    const FITS_WORD: bool = LeafPlan::<T, A>::LEAF.placeholder().is_some();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
-        let (leaf, raw) = (Plan::<T, A>::LEAF, value.to_raw());
+        let (leaf, raw) = (LeafPlan::<T, A>::LEAF, value.to_raw());
         by_family!(Route::<T, A, S>::OUT, T => sink.leaf::<_>(leaf, raw),
             family::GEOMETRY => sink.geometry(leaf, &value.to_floats()),
             LANES => {
@@ -103,42 +104,42 @@ impl<T: LeafValue, A: Attributes> Encoder<T> for Single<A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn same(base: &T, value: &T, _: u32) -> bool {
-        by_family!(Plan::<T, A>::FAMILY, T => same::<_, T>(Plan::<T, A>::LEAF, base, value))
+        by_family!(LeafPlan::<T, A>::FAMILY, T => same::<_, T>(LeafPlan::<T, A>::LEAF, base, value))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
-        let leaf = Plan::<T, A>::LEAF;
+        let leaf = LeafPlan::<T, A>::LEAF;
         if S::OBSERVES {
             sink.saw_baseline(base.to_raw());
             sink.saw(leaf, value.to_raw());
         }
-        by_family!(Plan::<T, A>::FAMILY, T => write_change::<_, T, S>(leaf, base, value, None, sink))?;
+        by_family!(LeafPlan::<T, A>::FAMILY, T => write_change::<_, T, S>(leaf, base, value, None, sink))?;
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_if_changed<S: Sink>(base: &T, value: &T, prefix: Word, sink: &mut S) -> Flow<bool> {
-        let (leaf, prefix) = (Plan::<T, A>::LEAF, Some(prefix));
-        by_family!(Plan::<T, A>::FAMILY, T => write_change::<_, T, S>(leaf, base, value, prefix, sink))
+        let (leaf, prefix) = (LeafPlan::<T, A>::LEAF, Some(prefix));
+        by_family!(LeafPlan::<T, A>::FAMILY, T => write_change::<_, T, S>(leaf, base, value, prefix, sink))
     }
 
     #[inline]
     fn as_bytes(values: &[T]) -> Option<&[u8]> {
-        if const { Plan::<T, A>::LEAF.is_byte() } { T::as_bytes(values) } else { None }
+        if const { LeafPlan::<T, A>::LEAF.is_byte() } { T::as_bytes(values) } else { None }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_optional<S: Sink>(value: Option<&T>, sink: &mut S) -> Flow {
-        let (leaf, raw) = (Plan::<T, A>::LEAF, raw_or_any(value));
-        by_family!(Plan::<T, A>::FAMILY, T => sink.optional_leaf::<_>(leaf, value.is_some(), raw))
+        let (leaf, raw) = (LeafPlan::<T, A>::LEAF, raw_or_any(value));
+        by_family!(LeafPlan::<T, A>::FAMILY, T => sink.optional_leaf::<_>(leaf, value.is_some(), raw))
     }
 }
 
 impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source>(source: &mut S) -> Flow<T> {
-        let leaf = Plan::<T, A>::LEAF;
+        let leaf = LeafPlan::<T, A>::LEAF;
         let raw = by_family!(Route::<T, A, S>::IN, T => source.leaf::<_>(leaf),
             family::GEOMETRY => source.geometry(leaf),
             LANES => Ok(source.scatter(leaf))
@@ -154,12 +155,12 @@ impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply_change<S: Source>(target: &mut T, source: &mut S) -> Flow {
-        if const { Plan::<T, A>::LEAF.delta.is_none() } {
+        if const { LeafPlan::<T, A>::LEAF.delta.is_none() } {
             return Self::decode_into(target, source);
         }
-        let leaf = Plan::<T, A>::LEAF;
+        let leaf = LeafPlan::<T, A>::LEAF;
         let raw =
-            by_family!(Plan::<T, A>::FAMILY, T => read_change::<_, T, S>(leaf, target, source));
+            by_family!(LeafPlan::<T, A>::FAMILY, T => read_change::<_, T, S>(leaf, target, source));
         *target = value(raw, source)?;
         Ok(())
     }
@@ -172,18 +173,19 @@ impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
 
     #[inline]
     fn as_bytes_mut(values: &mut [T]) -> Option<&mut [u8]> {
-        if const { Plan::<T, A>::LEAF.is_byte() } { T::as_bytes_mut(values) } else { None }
+        if const { LeafPlan::<T, A>::LEAF.is_byte() } { T::as_bytes_mut(values) } else { None }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_optional<S: Source>(source: &mut S) -> Flow<Option<T>> {
-        let (leaf, placeholder) = (Plan::<T, A>::LEAF, const { Plan::<T, A>::LEAF.placeholder() });
-        by_family!(Plan::<T, A>::FAMILY, T => read_optional::<_, T, S>(leaf, placeholder, source))
+        let (leaf, placeholder) =
+            (LeafPlan::<T, A>::LEAF, const { LeafPlan::<T, A>::LEAF.placeholder() });
+        by_family!(LeafPlan::<T, A>::FAMILY, T => read_optional::<_, T, S>(leaf, placeholder, source))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn snap(value: &mut T, _: u32) {
-        by_family!(Plan::<T, A>::FAMILY, T => snap::<_, T>(Plan::<T, A>::LEAF, value));
+        by_family!(LeafPlan::<T, A>::FAMILY, T => snap::<_, T>(LeafPlan::<T, A>::LEAF, value));
     }
 
     #[inline]

@@ -67,5 +67,4 @@ macro_rules! viewed_as {
     };
 }
 
-pub(crate) use elements::Collect;
 pub(crate) use {coded_as, viewed_as};

@@ -4,10 +4,11 @@
 use alloc::{collections::VecDeque, vec::Vec};
 use core::marker::PhantomData;
 
-use super::elements::{Collect, Run};
-use crate::bits::varint;
-use crate::codec::{InvalidCodec, Length};
-use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use super::elements::Run;
+use crate::codec::Length;
+use crate::codec::edits::Splice;
+use crate::coder::{Attributes, Auto, Collect, Decoder, Encoder, Flow, Sink, Source};
+use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, Shape, length_of};
 use crate::{Cause, Decode, Encode};
 
@@ -31,9 +32,9 @@ pub trait Storage: Sequence + Collect<Self::Element> + Sized {
 
 pub struct List<A>(PhantomData<A>);
 
-struct Plan<Q: ?Sized, A>(PhantomData<A>, PhantomData<Q>);
+struct SequencePlan<Q: ?Sized, A>(PhantomData<A>, PhantomData<Q>);
 
-impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Plan<Q, A> {
+impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> SequencePlan<Q, A> {
     const RESULT: &'static Result<Length, InvalidCodec> = &Length::plan(&A::SPEC, Q::CAPACITY);
     const LENGTH: Length = length_of(Self::RESULT);
     const ELEMENT: &'static Schema = <Auto<A> as Encoder<Q::Element>>::SCHEMA;
@@ -48,9 +49,15 @@ fn len<Q: Sequence + ?Sized>(sequence: &Q) -> usize {
 }
 
 #[inline]
-fn iter<Q: Sequence + ?Sized>(sequence: &Q) -> impl DoubleEndedIterator<Item = &Q::Element> {
+fn iter<Q: Sequence + ?Sized>(sequence: &Q) -> impl Iterator<Item = &Q::Element> {
     let [front, back] = sequence.pieces();
     front.iter().chain(back)
+}
+
+#[inline]
+fn element<Q: Sequence + ?Sized>(sequence: &Q, index: usize) -> &Q::Element {
+    let [front, back] = sequence.pieces();
+    front.get(index).unwrap_or_else(|| &back[index - front.len()])
 }
 
 /// The length prefix and the elements of a sequence's schema.
@@ -133,11 +140,11 @@ fn read_into<
 const SHORT_LIST: usize = 32;
 
 impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A> {
-    const SCHEMA: &'static Schema = Plan::<Q, A>::RUN.parent;
+    const SCHEMA: &'static Schema = SequencePlan::<Q, A>::RUN.parent;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &Q, sink: &mut S) -> Flow {
-        let schema = Plan::<Q, A>::RUN.parent;
+        let schema = SequencePlan::<Q, A>::RUN.parent;
         if S::INLINES {
             write::<EncoderOf<Q, A>, Q, S>(schema, value, sink)
         } else {
@@ -147,33 +154,18 @@ impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A
 
     fn same(base: &Q, value: &Q, depth: u32) -> bool {
         len(base) == len(value)
-            && Plan::<Q, A>::LENGTH.check(len(value) as u64).is_ok()
+            && SequencePlan::<Q, A>::LENGTH.check(len(value) as u64).is_ok()
             && iter(base).zip(iter(value)).all(|(base, value)| Auto::<A>::same(base, value, depth))
     }
 
-    /// Elements are inserted or removed at one place: as late as an unchanged tail allows.
     fn encode_change<S: Sink>(base: &Q, value: &Q, sink: &mut S) -> Flow {
-        let (run, length) = (Plan::<Q, A>::RUN, Plan::<Q, A>::LENGTH);
-        let (old, new) = (len(base), len(value));
-        sink.check(length.check(new as u64))?;
-        sink.put((old != new).into(), 1);
-        let (shared, mut tail) = (old.min(new), 0);
-        if old != new {
-            let depth = *sink.depth();
-            let same = |(base, value): &(_, _)| Auto::<A>::same(*base, *value, depth);
-            let head = iter(base).zip(iter(value)).take_while(same).count();
-            tail = iter(base)
-                .rev()
-                .zip(iter(value).rev())
-                .take(shared - head)
-                .take_while(same)
-                .count();
-            let written = length.write(new as u64, sink);
-            sink.check(written)?;
-            varint::write(tail as u64, sink);
-        }
-        run.encode_changes::<Auto<A>, _, S>(iter(base).zip(iter(value)).take(shared - tail), sink)?;
-        for (i, inserted) in iter(value).enumerate().skip(shared - tail).take(new - shared) {
+        let (run, depth) = (SequencePlan::<Q, A>::RUN, *sink.depth());
+        let same = |old, new| Auto::<A>::same(element(base, old), element(value, new), depth);
+        let splice =
+            Splice::write(SequencePlan::<Q, A>::LENGTH, [len(base), len(value)], same, sink);
+        let Splice { head, inserted, .. } = sink.check(splice)?;
+        run.encode_changes::<Auto<A>, _, S>(iter(base).zip(iter(value)).take(head), sink)?;
+        for (i, inserted) in iter(value).enumerate().skip(head).take(inserted as usize) {
             sink.child(run.parent, i, |sink| Auto::<A>::encode(inserted, sink))?;
         }
         Ok(())
@@ -193,48 +185,36 @@ fn apply<Q: Storage<Element: Decode>, A: Attributes, S: Source, const SNAP: bool
     target: &mut Q,
     source: &mut S,
 ) -> Flow {
-    let (run, length) = (Plan::<Q, A>::RUN, Plan::<Q, A>::LENGTH);
-    let old = len(target);
-    let (mut new, mut head) = (old as u64, old);
-    if source.bits(1)? == 0 {
-        source.check(length.check(old as u64))?;
-    } else {
-        new = source.length(length)?;
-        let tail = varint::read(source);
-        head = match new.min(old as u64).checked_sub(source.check(tail)?) {
-            Some(head) if new != old as u64 => head as usize,
-            _ => return Err(source.fail(Cause::WrongBaseline)),
-        };
-    }
+    let (run, old, depth) = (SequencePlan::<Q, A>::RUN, len(target), *source.depth());
+    let splice = Splice::read(SequencePlan::<Q, A>::LENGTH, old, source);
+    let Splice { head, removed, inserted } = source.check(splice)?;
     run.apply_changes::<Auto<A>, _, S, SNAP>(&mut target.elements()[..head], source)?;
-    if new == old as u64 {
+    if removed == 0 && inserted == 0 {
         return Ok(());
     }
-    let (shared, depth) = (new.min(old as u64), *source.depth());
-    let removed = old - shared as usize;
     if SNAP {
         let tail = &mut target.elements()[head + removed..];
         tail.iter_mut().for_each(|element| Auto::<A>::snap(element, depth));
     }
-    let inserted = admit::<EncoderOf<Q, A>, _>(new - shared, source)?;
+    let inserted = admit::<EncoderOf<Q, A>, _>(inserted, source)?;
     target.make_room(inserted);
     run.from(head).decode::<EncoderOf<Q, A>, DecoderOf<Q, A>, _, S>(inserted, target, source)?;
     target.elements()[head..].rotate_right(inserted);
     target.elements()[head..].rotate_left(removed);
-    target.shorten(new as usize);
+    target.shorten(old + inserted - removed);
     Ok(())
 }
 
 impl<Q: Storage<Element: Decode>, A: Attributes> Decoder<Q> for List<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source>(source: &mut S) -> Flow<Q> {
-        read::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(Plan::<Q, A>::RUN.parent, source)
+        read::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(SequencePlan::<Q, A>::RUN.parent, source)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_into<S: Source>(target: &mut Q, source: &mut S) -> Flow {
         read_into::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(
-            Plan::<Q, A>::RUN.parent,
+            SequencePlan::<Q, A>::RUN.parent,
             target,
             source,
         )

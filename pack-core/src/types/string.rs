@@ -5,8 +5,9 @@ use alloc::{string::String, vec::Vec};
 use core::marker::PhantomData;
 
 use crate::Encode;
-use crate::codec::{InvalidCodec, Length};
+use crate::codec::Length;
 use crate::coder::{Attributes, Encoder, Flow, Sink};
+use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, length_of};
 
 pub trait Textual {
@@ -18,9 +19,9 @@ pub trait Textual {
 
 pub struct Utf8<A>(PhantomData<A>);
 
-pub struct Plan<T: ?Sized, A>(PhantomData<A>, PhantomData<T>);
+pub struct StringPlan<T: ?Sized, A>(PhantomData<A>, PhantomData<T>);
 
-impl<T: Textual + ?Sized, A: Attributes> Plan<T, A> {
+impl<T: Textual + ?Sized, A: Attributes> StringPlan<T, A> {
     const RESULT: &'static Result<Length, InvalidCodec> = &match A::SPEC
         .misplaced_codec("a string; remove it, or bound the string with #[pack(max_len = …)]")
     {
@@ -31,17 +32,18 @@ impl<T: Textual + ?Sized, A: Attributes> Plan<T, A> {
 }
 
 impl<T: Textual + ?Sized, A: Attributes> Encoder<T> for Utf8<A> {
-    const SCHEMA: &'static Schema = &Schema::string(Plan::<T, A>::RESULT);
+    const SCHEMA: &'static Schema = &Schema::string(StringPlan::<T, A>::RESULT);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &T, sink: &mut S) -> Flow {
-        let (length, text) = (Plan::<T, A>::LENGTH, value.text());
+        let (length, text) = (StringPlan::<T, A>::LENGTH, value.text());
         if S::INLINES { write(length, text, sink) } else { write_outlined(length, text, sink) }
     }
 
     #[inline]
     fn same(base: &T, value: &T, _: u32) -> bool {
-        base.text() == value.text() && Plan::<T, A>::LENGTH.check(value.text().len() as u64).is_ok()
+        base.text() == value.text()
+            && StringPlan::<T, A>::LENGTH.check(value.text().len() as u64).is_ok()
     }
 
     #[inline]
@@ -137,13 +139,13 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn decode<S: Source>(source: &mut S) -> Flow<String> {
             let mut text = String::new();
-            read(Plan::<String, A>::LENGTH, &mut text, source)?;
+            read(StringPlan::<String, A>::LENGTH, &mut text, source)?;
             Ok(text)
         }
 
         #[inline]
         fn decode_into<S: Source>(target: &mut String, source: &mut S) -> Flow {
-            read(Plan::<String, A>::LENGTH, target, source)
+            read(StringPlan::<String, A>::LENGTH, target, source)
         }
 
         #[inline]

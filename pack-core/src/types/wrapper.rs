@@ -11,6 +11,8 @@ use crate::{Cause, Decode, Encode};
 
 pub trait Wrapper {
     type Inner;
+    /// Whether it sorts in the opposite order to what it holds.
+    const REVERSES: bool;
 
     fn wrap(inner: Self::Inner) -> Self;
     fn look<R>(&self, look: impl FnOnce(&Self::Inner) -> R) -> Result<R, Cause>;
@@ -29,7 +31,10 @@ fn look_at_both<W: Wrapper, R>(
 }
 
 impl<W: Wrapper<Inner: Encode>, A: Attributes> Encoder<W> for Wrapped<A> {
-    const SCHEMA: &'static Schema = <Auto<A> as Encoder<W::Inner>>::SCHEMA;
+    const SCHEMA: &'static Schema = &{
+        let inner = *<Auto<A> as Encoder<W::Inner>>::SCHEMA;
+        Schema { custom_order: inner.custom_order || W::REVERSES, ..inner }
+    };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(value: &W, sink: &mut S) -> Flow {
@@ -89,6 +94,7 @@ macro_rules! wrappers {
 
         impl<T $(: $bound)?> Wrapper for $type<T> {
             type Inner = T;
+            const REVERSES: bool = matches!(stringify!($type).as_bytes(), b"Reverse");
 
             #[inline]
             fn wrap(inner: T) -> Self {

@@ -2,23 +2,7 @@
 
 use Takes::{Nothing, Optional, Value};
 
-/// The flags of `#[quant]` that name a codec, with their variants in `pack-core`.
-pub const SCALAR_CODECS: [(&str, &str); 5] = [
-    ("step", "Step"),
-    ("exact_zero", "ExactZero"),
-    ("wrap", "Wrap"),
-    ("axis", "Axis"),
-    ("half", "Half"),
-];
-pub const GEOMETRY_CODECS: [(&str, &str); 7] = [
-    ("direction", "Direction"),
-    ("rotation", "Rotation"),
-    ("smallest_three", "SmallestThree"),
-    ("axis_angle", "AxisAngle"),
-    ("hex", "Hex"),
-    ("fcc", "Fcc"),
-    ("bcc", "Bcc"),
-];
+use super::codecs::NAMED_CODECS;
 
 #[derive(Clone, Copy)]
 pub enum Takes {
@@ -50,7 +34,7 @@ impl Place {
     }
 
     pub fn example(self) -> &'static str {
-        self.keys()[0].0
+        self.listed_keys()[0].0
     }
 
     fn describe(self) -> &'static str {
@@ -63,7 +47,17 @@ impl Place {
         }
     }
 
-    fn keys(self) -> &'static [(&'static str, Takes)] {
+    fn keys(self) -> impl Iterator<Item = (&'static str, Takes)> + Clone {
+        let listed = self.listed_keys();
+        let codecs = NAMED_CODECS
+            .iter()
+            .map(|codec| codec.key)
+            .filter(move |codec| self == Self::Quant && listed.iter().all(|(key, _)| key != codec));
+        listed.iter().copied().chain(codecs.map(|key| (key, Nothing)))
+    }
+
+    /// All but the flags that name a codec.
+    fn listed_keys(self) -> &'static [(&'static str, Takes)] {
         match self {
             Self::Field => &[
                 ("bits", Value("10")),
@@ -86,17 +80,6 @@ impl Place {
                 ("step", Value("0.01")),
                 ("max_error", Value("0.01")),
                 ("strict", Nothing),
-                ("exact_zero", Nothing),
-                ("wrap", Nothing),
-                ("axis", Nothing),
-                ("half", Nothing),
-                ("direction", Nothing),
-                ("rotation", Nothing),
-                ("smallest_three", Nothing),
-                ("axis_angle", Nothing),
-                ("hex", Nothing),
-                ("fcc", Nothing),
-                ("bcc", Nothing),
             ],
             Self::Delta => {
                 &[("scale", Value("0.01")), ("bits", Value("8")), ("predict", Value("linear"))]
@@ -116,7 +99,7 @@ impl Place {
 
     /// The key, or a message that points to what was probably meant.
     pub fn look_up(self, word: &str) -> Result<(&'static str, Takes), String> {
-        let find = |place: Self| place.keys().iter().copied().find(|(key, _)| *key == word);
+        let find = |place: Self| place.keys().find(|(key, _)| *key == word);
         if let Some(found) = find(self) {
             return Ok(found);
         }
@@ -127,7 +110,7 @@ impl Place {
                 home.describe()
             ));
         }
-        let keys = self.keys().iter().map(|(key, _)| *key);
+        let keys = self.keys().map(|(key, _)| key);
         let nearest = keys
             .clone()
             .map(|key| (edit_distance(word, key), key))

@@ -1,14 +1,15 @@
 //! Reads attributes into keys and values. Values stay tokens: they are const expressions for the
 //! compiler to evaluate.
 
+pub mod codecs;
 mod keys;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta};
 
+pub use keys::Place;
 use keys::Takes;
-pub use keys::{GEOMETRY_CODECS, Place, SCALAR_CODECS};
 
 use crate::errors::Errors;
 use crate::tokens::{is_punct, open_fragments, split_commas};

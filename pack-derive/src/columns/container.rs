@@ -3,22 +3,22 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Plan, names};
+use super::{ColumnsPlan, names};
 use crate::ast::Field;
 
-pub fn declare(plan: &Plan<'_>) -> TokenStream {
+pub fn declare(plan: &ColumnsPlan<'_>) -> TokenStream {
     let (input, krate) = (plan.container.input, &plan.container.krate);
     let doc = format!(
         "A list of [`{}`], with each field in a column of its own, bit-packed if its size is fixed.",
         input.ident
     );
     let tree = plan.tree(plan.fields);
-    let body = quote!(table: #krate::columns::__private::Table<#tree>);
+    let body = quote!(table: #krate::__private::columns::Table<#tree>);
     let declaration = plan.declare(&plan.columns, &input.generics, body);
     quote!(#[doc = #doc] #declaration)
 }
 
-pub fn impls(plan: &Plan<'_>) -> TokenStream {
+pub fn impls(plan: &ColumnsPlan<'_>) -> TokenStream {
     let generics = plan.container.input.generics.split_for_impl().0;
     let (columns, bounds) = (plan.with_arguments(&plan.columns), &plan.bounds);
     let (methods, traits, wire) = (methods(plan), standard_traits(plan), wire_traits(plan));
@@ -34,7 +34,7 @@ pub fn impls(plan: &Plan<'_>) -> TokenStream {
     }
 }
 
-fn accessor(plan: &Plan<'_>, field: &Field<'_>) -> TokenStream {
+fn accessor(plan: &ColumnsPlan<'_>, field: &Field<'_>) -> TokenStream {
     let (vis, name, ty, path) =
         (&field.source.vis, names::column(field), plan.ty(field), plan.path(field));
     let doc = format!("Iterates over `{}` in every row.", names::getter(field));
@@ -47,7 +47,7 @@ fn accessor(plan: &Plan<'_>, field: &Field<'_>) -> TokenStream {
     }
 }
 
-fn methods(plan: &Plan<'_>) -> TokenStream {
+fn methods(plan: &ColumnsPlan<'_>) -> TokenStream {
     let (row, shared, mutable) = (plan.row(), &plan.shared, &plan.mutable);
     let arguments = plan.view_generics.split_for_impl().1;
     quote! {
@@ -156,7 +156,7 @@ fn methods(plan: &Plan<'_>) -> TokenStream {
 }
 
 /// `for` defers the bounds on the row, so that it need not be `Debug` or `PartialEq`.
-fn standard_traits(plan: &Plan<'_>) -> TokenStream {
+fn standard_traits(plan: &ColumnsPlan<'_>) -> TokenStream {
     let generics = plan.container.input.generics.split_for_impl().0;
     let (view_generics, view_arguments, _) = plan.view_generics.split_for_impl();
     let (columns, row) = (plan.with_arguments(&plan.columns), plan.row());
@@ -210,7 +210,7 @@ fn standard_traits(plan: &Plan<'_>) -> TokenStream {
     }
 }
 
-fn wire_traits(plan: &Plan<'_>) -> TokenStream {
+fn wire_traits(plan: &ColumnsPlan<'_>) -> TokenStream {
     let mut with_attributes = plan.container.input.generics.clone();
     with_attributes.params.push(syn::parse_quote!(__A: __p::Attributes));
     let with_attributes = with_attributes.split_for_impl().0;
@@ -222,22 +222,24 @@ fn wire_traits(plan: &Plan<'_>) -> TokenStream {
         .unzip();
     let skips = names.len() < plan.fields.len();
     quote! {
-        impl #generics __c::Columnar for #columns #bounds {
+        impl #generics __c::HasRows for #columns #bounds {
             const ROW: &'static __p::Schema =
                 &__p::Schema::structure(&[#(__c::row_field::<#markers>(#names)),*]);
+        }
 
+        impl #generics __c::Columnar for #columns #bounds {
             #[inline]
-            fn table(__columns: &Self) -> &__c::Table<impl __c::Wire> {
+            fn table(__columns: &Self) -> &__c::Table<impl __c::CodedStore> {
                 &__columns.table
             }
 
             #[inline]
-            fn table_mut(__columns: &mut Self) -> &mut __c::Table<impl __c::Wire> {
+            fn table_mut(__columns: &mut Self) -> &mut __c::Table<impl __c::CodedStore> {
                 &mut __columns.table
             }
         }
 
-        impl #with_attributes __c::Layout<__A> for #columns #bounds {
+        impl #with_attributes __c::ColumnsSchema<__A> for #columns #bounds {
             const SCHEMA: &'static __p::Schema = &__c::columns_schema::<Self, __A>(
                 &[#(__c::column_field::<#markers, __A>(#names)),*],
                 #skips,

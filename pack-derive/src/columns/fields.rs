@@ -4,19 +4,19 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
-use super::Plan;
+use super::ColumnsPlan;
 use crate::ast::Field;
 use crate::expand::{default, members};
 
 /// It is private, which lets it name the types of private fields.
-pub fn declare(plan: &Plan<'_>) -> TokenStream {
+pub fn declare(plan: &ColumnsPlan<'_>) -> TokenStream {
     let (marker, krate) = (&plan.marker, &plan.container.krate);
     quote! {
         struct #marker<const N: #krate::__private::usize, Row>(#krate::__private::PhantomData<Row>);
     }
 }
 
-pub fn impls(plan: &Plan<'_>) -> TokenStream {
+pub fn impls(plan: &ColumnsPlan<'_>) -> TokenStream {
     let input = plan.container.input;
     let (generics, bounds, row) = (input.generics.split_for_impl().0, &plan.bounds, plan.row());
     let columns = plan.with_arguments(&plan.columns);
@@ -66,7 +66,7 @@ pub fn impls(plan: &Plan<'_>) -> TokenStream {
     }
 }
 
-impl Plan<'_> {
+impl ColumnsPlan<'_> {
     pub(super) fn marker(&self, field: &Field<'_>) -> TokenStream {
         let (marker, number, row) = (&self.marker, field.number, self.row());
         quote!(#marker<#number, #row>)
@@ -76,7 +76,7 @@ impl Plan<'_> {
     pub(super) fn tree(&self, fields: &[Field<'_>]) -> TokenStream {
         if let [field] = fields {
             let (krate, ty, marker) = (&self.container.krate, self.ty(field), self.marker(field));
-            return quote!(#krate::columns::__private::Column<#ty, #marker>);
+            return quote!(#krate::__private::columns::Column<#ty, #marker>);
         }
         let (left, right) = fields.split_at(fields.len() / 2);
         let (left, right) = (self.tree(left), self.tree(right));

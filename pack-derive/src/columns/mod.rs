@@ -15,7 +15,7 @@ use crate::expand::{Context, bounds};
 use crate::tokens::generated;
 
 /// What every part of the output needs to know.
-struct Plan<'a> {
+struct ColumnsPlan<'a> {
     context: Context<'a>,
     container: &'a Container<'a>,
     fields: &'a [Field<'a>],
@@ -30,7 +30,7 @@ struct Plan<'a> {
     bounds: TokenStream,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> ColumnsPlan<'a> {
     fn new(container: &'a Container<'a>) -> Self {
         let (context, ident) = (Context::new(container, true), generated(&container.input.ident));
         let fields = &container.variants[0].fields[..];
@@ -91,11 +91,11 @@ pub fn derive(container: &Container<'_>) -> TokenStream {
     if !errors.is_empty() {
         return errors.into_tokens();
     }
-    let plan = Plan::new(container);
+    let plan = ColumnsPlan::new(container);
     let types = [fields::declare(&plan), container::declare(&plan), views::declare(&plan)];
     let impls = [fields::impls(&plan), container::impls(&plan), views::impls(&plan)];
     let impls = plan.context.wrap(quote! {
-        use __pack::columns::__private as __c;
+        use __pack::__private::columns as __c;
         #(#impls)*
     });
     quote!(#(#types)* #impls)

@@ -3,9 +3,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Plan, names};
+use super::{ColumnsPlan, names};
 
-pub fn declare(plan: &Plan<'_>) -> TokenStream {
+pub fn declare(plan: &ColumnsPlan<'_>) -> TokenStream {
     let (columns, krate) = (plan.with_arguments(&plan.columns), &plan.container.krate);
     let view = |name: &Ident, mutability: TokenStream, methods: &str| {
         let doc = format!("A row of [`{}`], with {methods} for each field.", plan.columns);
@@ -19,7 +19,7 @@ pub fn declare(plan: &Plan<'_>) -> TokenStream {
     quote!(#shared #mutable)
 }
 
-pub fn impls(plan: &Plan<'_>) -> TokenStream {
+pub fn impls(plan: &ColumnsPlan<'_>) -> TokenStream {
     let (generics, arguments, _) = plan.view_generics.split_for_impl();
     let (shared, mutable, bounds) = (&plan.shared, &plan.mutable, &plan.bounds);
     let (reading, writing) = ([shared, mutable].map(|view| reading(plan, view)), writing(plan));
@@ -47,7 +47,7 @@ pub fn impls(plan: &Plan<'_>) -> TokenStream {
     }
 }
 
-fn reading(plan: &Plan<'_>, view: &Ident) -> TokenStream {
+fn reading(plan: &ColumnsPlan<'_>, view: &Ident) -> TokenStream {
     let (generics, arguments, _) = plan.view_generics.split_for_impl();
     let (row, ident, bounds) = (plan.row(), &plan.container.input.ident, &plan.bounds);
     let getters = plan.fields.iter().map(|field| {
@@ -93,7 +93,7 @@ fn reading(plan: &Plan<'_>, view: &Ident) -> TokenStream {
     }
 }
 
-fn writing(plan: &Plan<'_>) -> TokenStream {
+fn writing(plan: &ColumnsPlan<'_>) -> TokenStream {
     let row = plan.row();
     let setters = plan.fields.iter().map(|field| {
         let (vis, name, ty, path) =

@@ -7,7 +7,8 @@ use syn::spanned::Spanned;
 use super::value::{axes, integer, range};
 use super::{Context, bounds};
 use crate::ast::Field;
-use crate::attr::{GEOMETRY_CODECS, Keys, SCALAR_CODECS};
+use crate::attr::Keys;
+use crate::attr::codecs::Codec;
 use crate::tokens::any_ident;
 
 pub fn members(context: &Context<'_>) -> TokenStream {
@@ -165,23 +166,13 @@ fn spec(field: &Field<'_>) -> Option<TokenStream> {
 }
 
 fn quant_spec(quant: &Keys) -> TokenStream {
-    let named = |codecs: &[(&str, &str)]| {
-        codecs
-            .iter()
-            .find(|(key, _)| quant.has(key))
-            .map(|(_, variant)| Ident::new(variant, Span::call_site()))
-    };
-    let kind = match (named(&SCALAR_CODECS), named(&GEOMETRY_CODECS)) {
-        (Some(scalar), _) => quote!(#scalar),
-        (_, Some(geometry)) => quote!(Geometry(__p::GeometryKind::#geometry)),
-        _ => quote!(Uniform),
-    };
+    let kind = Codec::named(|key| quant.has(key)).kind(&quote!(__p::));
     let values = quant.among(&["bits", "min", "max", "step", "max_error"]).map(|entry| {
         let (key, value) = (Ident::new(entry.key, Span::call_site()), axes(&entry.value));
         quote!(#key: #value)
     });
     let strict = quant.has("strict");
-    quote!(__p::QuantSpec { kind: __p::QuantKind::#kind, strict: #strict, #(#values,)* ..__p::QuantSpec::EMPTY })
+    quote!(__p::QuantSpec { kind: #kind, strict: #strict, #(#values,)* ..__p::QuantSpec::EMPTY })
 }
 
 pub fn optional_integer(keys: &Keys, key: &str) -> TokenStream {

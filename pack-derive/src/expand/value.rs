@@ -87,7 +87,7 @@ pub fn integer(tokens: &TokenStream) -> TokenStream {
     match kind(tokens) {
         Kind::Untyped => quote!((#tokens)),
         Kind::Opaque => quote!(((#tokens) as __p::i128)),
-        Kind::Typed => quote_spanned!(tokens.span()=> __p::Value(#tokens).integer()),
+        Kind::Typed => quote_spanned!(tokens.span()=> __p::Argument(#tokens).integer()),
     }
 }
 
@@ -106,7 +106,7 @@ pub fn axes(tokens: &TokenStream) -> TokenStream {
             quote!(__p::Axes::each(&[#(#values),*]))
         }
         _ if matches!(kind(tokens), Kind::Typed) => {
-            quote_spanned!(tokens.span()=> __p::Value(#tokens).axes())
+            quote_spanned!(tokens.span()=> __p::Argument(#tokens).axes())
         }
         _ => {
             let value = float(tokens);
@@ -192,7 +192,8 @@ fn is_arithmetic(tokens: &TokenStream) -> bool {
     })
 }
 
-/// The `IntegerSpec` of `A..=B`, `A..B` or a constant that holds either; `None` if an end is missing.
+/// The `IntegerSpec` of `A..=B`, `A..B` or a constant that holds either; `None` if an end is
+/// missing.
 pub fn range(tokens: &TokenStream) -> Option<TokenStream> {
     if let Some(group) = lone_group(tokens) {
         return range(&group.stream());
@@ -204,7 +205,7 @@ pub fn range(tokens: &TokenStream) -> Option<TokenStream> {
         .position(|pair| is_joint(&pair[0]) && pair.iter().all(|tree| is_punct(tree, '.')));
     let Some(dots) = dots else {
         let is_named = !matches!(kind(tokens), Kind::Untyped);
-        return is_named.then(|| quote_spanned!(tokens.span()=> __p::Value(#tokens).range()));
+        return is_named.then(|| quote_spanned!(tokens.span()=> __p::Argument(#tokens).range()));
     };
     let inclusive = is_punct(trees.get(dots + 2)?, '=');
     let (first, last) = (&trees[..dots], &trees[dots + 2 + usize::from(inclusive)..]);

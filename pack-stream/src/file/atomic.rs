@@ -1,7 +1,7 @@
 //! Replaces a file all at once, or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -9,16 +9,34 @@ use tempfile::NamedTempFile;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// A new file beside the one that it will replace. Dropping it removes it.
+/// Replaces a file all at once, as [`save`](crate::save) does. What is written goes to a new file
+/// beside the old one, which is removed if it is dropped uncommitted.
+///
+/// ```
+/// use std::io::Write;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("Ship.schema");
+/// let mut file = pack_stream::AtomicFile::create(&path)?;
+/// file.write_all(&pack_core::TypeSchema::of::<u8>().to_bytes())?;
+/// assert!(!path.exists());
+/// file.commit()?;
+/// assert!(path.exists());
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
-pub struct Replacement {
+pub struct AtomicFile {
     new: NamedTempFile,
     target: PathBuf,
 }
 
-impl Replacement {
-    /// Fails where writing to `path` itself would. Symbolic links are followed, and stay.
-    pub fn of(path: &Path) -> io::Result<Self> {
+impl AtomicFile {
+    /// Starts the file that will be at `path`. Symbolic links are followed, and stay.
+    ///
+    /// # Errors
+    /// Where writing to `path` itself would fail, or if it is no regular file.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let path = path.as_ref();
         let (permissions, target) = (permissions_to_keep(path)?, follow_links(path));
         let mut builder = tempfile::Builder::new();
         builder.prefix(".pack-").suffix(".tmp");
@@ -31,12 +49,10 @@ impl Replacement {
         Ok(Self { new, target })
     }
 
-    /// The new file, to be written.
-    pub fn file(&mut self) -> &mut File {
-        self.new.as_file_mut()
-    }
-
     /// Waits until the new file is on the disk, and renames it.
+    ///
+    /// # Errors
+    /// If either fails. The old file is then as it was.
     pub fn commit(self) -> io::Result<()> {
         self.new.as_file().sync_all()?;
         // On Windows, `persist` fails on the long paths that the standard library handles.
@@ -44,6 +60,16 @@ impl Replacement {
         // This hastens the rename to the disk. Not every system can, and either file is whole.
         _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.new.as_file_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.new.as_file_mut().flush()
     }
 }
 

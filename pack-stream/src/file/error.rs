@@ -1,12 +1,12 @@
 //! Why a file could not be written or read.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use pack_core::__private::walk::{Fault, Graph, Printable};
 use pack_core::Cause;
-use pack_core::dynamic::{Fault, Graph};
 
 use super::FileKind;
 
@@ -209,15 +209,3 @@ impl fmt::Debug for FileError {
 }
 
 impl std::error::Error for FileError {}
-
-/// Text from a file, with its control characters escaped so that it can't steer a terminal.
-pub(super) struct Printable<'a>(pub &'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '\'' | '"' | '\\' => f.write_char(c),
-            _ => write!(f, "{}", c.escape_debug()),
-        })
-    }
-}

@@ -1,19 +1,21 @@
 //! What saves and replays share (header, embedded schema, evolution, dynamic values), and saves.
 
-pub(crate) mod atomic;
+mod atomic;
 mod error;
 mod evolve;
 pub(crate) mod fixture;
 mod header;
+mod kind;
 pub(crate) mod limits;
-mod plain;
 mod save;
 mod schema;
 mod value;
+mod value_builder;
 
+pub use atomic::AtomicFile;
 pub use error::FileError;
 pub use evolve::Transcoder;
-pub use header::FileKind;
+pub use kind::FileKind;
 pub use save::{
     DynamicSave, SaveOptions, assert_save_fixture, load, load_from_bytes, save, save_to_bytes,
 };

@@ -1,6 +1,5 @@
 //! Makes Rust values from plain bits that were written under a file's schema.
 
-use pack_core::schema::schema_of;
 use pack_core::{BitReader, Limits, Pack};
 
 use crate::file::{Transcoder, limits};
@@ -21,7 +20,7 @@ impl<T> Bridge<T> {
     where
         T: Pack,
     {
-        let own = FileSchema::of(schema_of::<T>());
+        let own = FileSchema::of::<T>();
         let transcoder =
             (own != *stored).then(|| Transcoder::new(stored.graph(), own.graph())).transpose()?;
         Ok(Self {
@@ -49,3 +48,6 @@ pub fn check<T: Pack>(limits: Option<Limits>, plain: &[u8]) -> Result<(), FileEr
     limits::or_default(limits, plain.len()).decode_prefix::<T>(plain)?;
     Ok(())
 }
+
+/// Gives the schema to record for a type.
+pub type SchemaOf = fn() -> Result<FileSchema, FileError>;

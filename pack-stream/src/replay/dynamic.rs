@@ -5,8 +5,8 @@ use std::io::{Read, Seek};
 use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
+use pack_core::__private::walk::Budget;
 use pack_core::BitReader;
-use pack_core::dynamic::Budget;
 
 use super::frame::Values;
 use super::model::{Account, Ledger};

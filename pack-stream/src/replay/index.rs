@@ -3,69 +3,12 @@
 use std::io::{self, Read, Seek};
 use std::ops::{Range, RangeInclusive};
 
-use pack_core::bits::varint;
+use pack_core::__private::bits::varint;
 use pack_core::{BitReader, Pack};
 
+use super::chunk::ChunkInfo;
 use super::record::{self, Found, Heading, Links, Record, Records};
-use super::scan;
-
-/// The file ends with the place of the index.
-pub(super) const TRAILER_BYTES: u64 = 8;
-
-/// A run of frames that starts at a keyframe, and can be read with no other.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ChunkInfo {
-    pub(super) ticks: RangeInclusive<u64>,
-    frames: u64,
-    pub(super) bytes: Range<u64>,
-    /// It is known only as a hole between other chunks.
-    lost: bool,
-    /// As the index has it.
-    checksum: Option<u32>,
-}
-
-impl ChunkInfo {
-    /// From its first frame's tick to its last. If both the chunk's heading and the index are
-    /// damaged, all the ticks between its neighbours.
-    pub fn ticks(&self) -> RangeInclusive<u64> {
-        self.ticks.clone()
-    }
-
-    /// The number of its frames, or zero if damage hides it.
-    pub fn frame_count(&self) -> u64 {
-        self.frames
-    }
-
-    /// Its place in the file.
-    pub fn bytes(&self) -> Range<u64> {
-        self.bytes.clone()
-    }
-
-    pub(super) fn lost(ticks: RangeInclusive<u64>, frames: u64, bytes: Range<u64>) -> Self {
-        Self { ticks, frames, bytes, lost: true, checksum: None }
-    }
-
-    pub(super) fn of(heading: &Heading, bytes: Range<u64>) -> Self {
-        Self {
-            ticks: heading.first_tick..=heading.last_tick(),
-            frames: heading.frames,
-            bytes,
-            lost: false,
-            checksum: None,
-        }
-    }
-
-    /// The chunk's record, unless its heading is damaged or another chunk has taken its place.
-    pub(super) fn find(
-        &self,
-        records: &mut Records<impl Read + Seek>,
-    ) -> io::Result<Option<Record>> {
-        let Found::Record(record) = records.at(self.bytes.start)? else { return Ok(None) };
-        let checksum = self.checksum.map(|_| records.stored_checksum(&record)).transpose()?;
-        Ok((Self { checksum, ..Self::of(&record.heading, record.bytes()) } == *self)
-            .then_some(record))
-    }
-}
+use super::scan::{self, Ending, TRAILER_BYTES};
 
 /// A chunk, as the index stores it.
 #[derive(Pack)]
@@ -141,14 +84,6 @@ impl IndexWriter {
         record::write(out, self.seed, &heading, self.links, &body);
         out.extend(self.len.to_le_bytes());
     }
-}
-
-/// How a file ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Ending {
-    Index,
-    DamagedIndex,
-    Cut,
 }
 
 /// The chunks of a file, by rising tick.

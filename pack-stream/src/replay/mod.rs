@@ -5,6 +5,7 @@
 //! make values.
 
 mod bridge;
+mod chunk;
 mod dynamic;
 mod fixture;
 mod frame;
@@ -19,10 +20,10 @@ mod scan;
 mod staging;
 mod typed;
 
+pub use chunk::ChunkInfo;
 pub use dynamic::{DynamicReplay, Survey};
 pub use fixture::assert_replay_fixture;
 pub use frame::Frame;
-pub use index::ChunkInfo;
 pub use options::{NoEvents, RecorderOptions, ReplayOptions};
 pub use recorder::Recorder;
 pub use typed::Replay;

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use pack_core::schema::{Schema, schema_of};
 use pack_core::{Limits, Pack};
 
-use super::bridge::{self, Check};
+use super::bridge::{self, Check, SchemaOf};
 use super::head::Header;
 use crate::{FileError, FileSchema};
 
@@ -42,7 +41,7 @@ pub(super) struct Settings {
     pub max_parts: u64,
     pub limits: Option<Limits>,
     pub header: Option<(Header, Check)>,
-    pub events: Option<(&'static Schema, Check)>,
+    pub events: Option<(SchemaOf, Check)>,
 }
 
 impl RecorderOptions {
@@ -89,7 +88,7 @@ impl<E> RecorderOptions<E> {
     /// # Errors
     /// If the value can't be encoded.
     pub fn header<H: Pack>(mut self, header: &H) -> Result<Self, FileError> {
-        let schema = FileSchema::for_writing(schema_of::<H>())?.as_bytes().to_vec();
+        let schema = FileSchema::for_writing::<H>()?.as_bytes().to_vec();
         self.settings.header =
             Some((Header { schema, plain: pack_core::encode(header)? }, bridge::check::<H>));
         Ok(self)
@@ -99,7 +98,7 @@ impl<E> RecorderOptions<E> {
     /// [`push_with_events`](crate::Recorder::push_with_events).
     pub fn events<Event: Pack>(self) -> RecorderOptions<Event> {
         let settings = Settings {
-            events: Some((schema_of::<Event>(), bridge::check::<Event>)),
+            events: Some((FileSchema::for_writing::<Event>, bridge::check::<Event>)),
             ..self.settings
         };
         RecorderOptions { settings, events: PhantomData }

@@ -2,9 +2,9 @@
 
 use std::io::{Read, Seek};
 
+use pack_core::__private::entropy::{RangeDecoder, Suspended};
+use pack_core::__private::walk::Budget;
 use pack_core::Cause;
-use pack_core::dynamic::Budget;
-use pack_core::entropy::{RangeDecoder, Suspended};
 
 use super::ReplayOptions;
 use super::head::Head;

@@ -4,9 +4,8 @@ use std::fmt;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 
+use pack_core::__private::entropy::RangeEncoder;
 use pack_core::Pack;
-use pack_core::entropy::RangeEncoder;
-use pack_core::schema::schema_of;
 
 use super::bridge::{self, Check};
 use super::head::Head;
@@ -74,7 +73,7 @@ impl<T: Pack, W: Write, E> Recorder<T, W, E> {
     /// # Errors
     /// As for [`new`](Recorder::new), or if a player could not decode the header.
     pub fn with_options(writer: W, options: RecorderOptions<E>) -> Result<Self, FileError> {
-        let schema = FileSchema::for_writing(schema_of::<T>())?;
+        let schema = FileSchema::for_writing::<T>()?;
         let chunks = Chunks::new(&schema, bridge::check::<T>, options.settings)?;
         let mut recorder = Self { writer: Some(writer), chunks, types: PhantomData };
         recorder.write_pending().inspect_err(|_| recorder.writer = None)?;
@@ -249,8 +248,7 @@ struct OpenChunk {
 impl Chunks {
     fn new(schema: &FileSchema, check: Check, settings: Settings) -> Result<Self, FileError> {
         let staging = Staging::new(&settings, check);
-        let events =
-            settings.events.map(|(schema, _)| FileSchema::for_writing(schema)).transpose()?;
+        let events = settings.events.map(|(schema, _)| schema()).transpose()?;
         if let Some((header, check)) = &settings.header {
             check(settings.limits, &header.plain)?;
         }

@@ -2,8 +2,19 @@
 
 use std::io::{self, Read, Seek};
 
-use super::index::{ChunkInfo, Ending, TRAILER_BYTES};
+use super::chunk::ChunkInfo;
 use super::record::{Found, Links, Record, Records};
+
+/// The file ends with the place of the index.
+pub(super) const TRAILER_BYTES: u64 = 8;
+
+/// How a file ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Ending {
+    Index,
+    DamagedIndex,
+    Cut,
+}
 
 /// Hops from heading to heading, and searches for the next one where a hop fails.
 pub fn run(

@@ -4,7 +4,7 @@
 use std::mem;
 use std::ops::Range;
 
-use pack_core::dynamic::{Budget, Graph};
+use pack_core::__private::walk::{Budget, Graph};
 use pack_core::{BitWriter, Cause, Limits, Pack};
 
 use super::bridge::Check;
@@ -156,7 +156,7 @@ impl<'a> Splitter<'a> {
             _ => FileError::stored(&fault, &shape.graph).in_frame(self.tick, id),
         })?;
         check(self.limits, plain).map_err(|error| error.in_frame(self.tick, id))?;
-        Ok((start..self.codes.len(), shape.extent(Graph::ROOT, &self.codes[start..]).parts))
+        Ok((start..self.codes.len(), shape.graph.extent(Graph::ROOT, &self.codes[start..]).parts))
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! The acked state, which a sender and its receiver build alike from the same packets.
 
-use super::row::{BLOCK, Block, Extent, Layout, Row, RowMut, Rows};
+use super::past::Past;
+use super::row::{BLOCK, Block, Extent, Row, RowLayout, RowMut, Rows};
 use super::slot_set::SlotSet;
-use super::wire::Past;
 
 /// The most room for rows that is set aside before it is needed.
 const RESERVED_WORDS: usize = 4096;
@@ -35,13 +35,13 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &RowLayout) -> Self {
         Self { number: 0, tick: 0, checksum: 0, mentions: Vec::new(), rows: Rows::new(layout, 0) }
     }
 
     /// Makes room for what a packet about so many entities is likely to hold, so that an unusually
     /// full one doesn't allocate long after the start. Returns that count.
-    pub fn reserve(&mut self, layout: &Layout, entities: usize) -> usize {
+    pub fn reserve(&mut self, layout: &RowLayout, entities: usize) -> usize {
         let expected = entities.min(RESERVED_WORDS / layout.words);
         self.mentions.reserve(expected);
         self.rows.reserve(expected);
@@ -94,7 +94,7 @@ pub(crate) struct Baselines {
 }
 
 impl Baselines {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &RowLayout) -> Self {
         let (live, active, places, vacant) = Default::default();
         let (resting, pairs) = (Rows::new(layout, 0), Rows::new(layout, 0));
         let short_mask = (layout.words == BLOCK && layout.blobs == 0).then(|| {
@@ -305,7 +305,7 @@ pub(crate) struct UndoLog {
 }
 
 impl UndoLog {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &RowLayout) -> Self {
         Self { tick: 0, slots: Vec::new(), rows: Rows::new(layout, 0) }
     }
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# A value in the notation of the vectors, or a type's description.
+# A value in the notation of the vectors, or a part of a schema.
 Json = Any
 # What a fingerprint hashes.
 Tokens = list[int | float | str]
@@ -27,7 +27,7 @@ class Reader:
         self.length = 8 * len(message)
         self.position = 0
         # A decoder accepts any order, but an encoder's output must keep this true.
-        self.hash_keys_sorted = True
+        self.keys_sorted = True
 
     def unsigned(self, count: int) -> int:
         start = self.position
@@ -72,3 +72,34 @@ class Reader:
             raise Refused("padding")
         if self.position < self.length:
             raise Refused("trailing")
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.bits: list[int] = []
+
+    def unsigned(self, number: int, count: int) -> None:
+        """A negative number goes in two's complement."""
+        self.bits += [number >> i & 1 for i in range(count)]
+
+    def varint(self, number: int) -> None:
+        n = width(number)
+        k = width(n + 2) - 1
+        self.unsigned(1 << (k - 1), k)
+        self.unsigned(n + 2, k)
+        self.unsigned(number, n - 1)
+
+    def signed_varint(self, number: int) -> None:
+        self.varint(2 * number if number >= 0 else -2 * number - 1)
+
+    def count(self, length: int, max_len: int | None) -> None:
+        if max_len is None:
+            self.varint(length)
+        else:
+            self.unsigned(length, width(max_len))
+
+    def at(self, start: int, count: int) -> int:
+        return sum(bit << i for i, bit in enumerate(self.bits[start : start + count]))
+
+    def finish(self) -> bytes:
+        return bytes(self.at(start, 8) for start in range(0, len(self.bits), 8))

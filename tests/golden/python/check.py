@@ -4,16 +4,19 @@ import json
 import sys
 from pathlib import Path
 
+import declarations
 from bits import Json, Reader, Refused
 from composites import text
-from decoder import Types, decode, decode_delta, fingerprint
+from decoder import decode, decode_delta, fingerprint, shape_of
 from shape import Shape
 
 
-def disagreement(shape: Shape, line: Json) -> str | None:
+def disagreement(schema: Json, shape: Shape, line: Json) -> str | None:
     if "fingerprint" in line:
         found = f"0x{fingerprint(shape):016x}"
-        return None if found == line["fingerprint"] else f"the fingerprint is {found}"
+        if not found == line["fingerprint"] == schema["fingerprint"]:
+            return f"the fingerprint is {found}"
+        return declarations.disagreement(line, schema)
 
     reader = Reader(bytes.fromhex(line["bytes"]))
     try:
@@ -29,21 +32,25 @@ def disagreement(shape: Shape, line: Json) -> str | None:
         return f"the bytes decode to {text(value)}"
     if "input" in line and shape.snap(line["input"]) != value:
         return f"the input snaps to {text(shape.snap(line['input']))}"
-    if "input" in line and not reader.hash_keys_sorted:
-        return "the keys of a hash collection are out of order"
+    if "input" in line and not reader.keys_sorted:
+        return "the keys are not in their encoded order"
     return None
 
 
+def lines_of(path: Path) -> list[Json]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
 def check(path: Path) -> bool:
-    lines = [json.loads(line) for line in path.read_bytes().splitlines()]
-    types = Types([line for line in lines if "fingerprint" in line])
+    lines, exported = lines_of(path), lines_of(path.resolve().parents[1] / "schemas" / path.name)
+    types = {line["type"]: (line["schema"], shape_of(line["schema"])) for line in exported}
     failures = 0
     for number, line in enumerate(lines, 1):
-        if problem := disagreement(types.derived[line["type"]], line):
+        if problem := disagreement(*types[line["type"]], line):
             print(f"{path}:{number}: {line['type']}: {problem}")
             failures += 1
-    vectors = len(lines) - len(types.derived)
-    print(f"{path.name}: {len(types.derived)} types, {vectors} vectors, {failures} failed")
+    vectors = len(lines) - len(types)
+    print(f"{path.name}: {len(types)} types, {vectors} vectors, {failures} failed")
     return vectors > 0 and failures == 0
 
 

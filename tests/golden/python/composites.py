@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from bits import Json, Reader, Refused, Tokens, require, width
+from bits import Json, Reader, Refused, Tokens, require
 from shape import Shape
 
 
@@ -23,7 +23,7 @@ class Struct(Shape):
         pairs = zip(self.fields.values(), baseline, strict=True)
         return [field.delta(reader, old) for field, old in pairs]
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         tokens: Tokens = ["struct", len(self.fields)]
         for name, field in self.fields.items():
             tokens += [name, *field.describe(enclosing)]
@@ -34,35 +34,9 @@ class Struct(Shape):
 Tag = tuple[int, int]
 
 
-def huffman_tags(weights: list[int]) -> list[Tag]:
-    lengths = [0] * len(weights)
-    trees = [(weight, [variant]) for variant, weight in enumerate(weights)]
-    while len(trees) > 1:
-        (weight, variants), (other_weight, others), *trees = sorted(trees)
-        for variant in variants + others:
-            lengths[variant] += 1
-        trees.append((weight + other_weight, sorted(variants + others)))
-    tags, code = [(0, 0)] * len(weights), 0
-    for length in range(max(lengths) + 1):
-        for variant in (v for v, own in enumerate(lengths) if own == length):
-            tags[variant] = (int(f"{code:0{length}b}"[::-1], 2), length)
-            code += 1
-        code *= 2
-    return tags
-
-
-def assign_tags(keys: list[Json], tag_bits: int | None = None) -> list[Tag]:
-    """`keys` holds each variant's `#[pack]` keys."""
-    if any("weight" in variant for variant in keys):
-        return huffman_tags([variant.get("weight", 1) for variant in keys])
-    numbers = [variant.get("tag", position) for position, variant in enumerate(keys)]
-    length = width(max(numbers, default=0)) if tag_bits is None else tag_bits
-    return [(number, length) for number in numbers]
-
-
 @dataclass
 class Enum(Shape):
-    variants: dict[str, Struct]
+    variants: dict[str, Shape]
     tags: list[Tag]
 
     def read_variant(self, reader: Reader) -> str:
@@ -85,7 +59,7 @@ class Enum(Shape):
             return {name: self.variants[name].change(reader, baseline[name])}
         return {name: self.variants[name].read(reader)}
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         tokens: Tokens = ["enum", len(self.variants)]
         for (name, fields), tag in zip(self.variants.items(), self.tags, strict=True):
             tokens += [name, *tag, *fields.describe(enclosing)]
@@ -94,9 +68,9 @@ class Enum(Shape):
 
 @dataclass
 class Derived(Shape):
-    """A named type. It is built when first used, as it may hold itself."""
+    """A derived type. It is built when first used, as it may hold itself."""
 
-    name: str
+    index: int
     build: Callable[[], Shape]
 
     @cached_property
@@ -112,10 +86,10 @@ class Derived(Shape):
     def change(self, reader: Reader, baseline: Json) -> Json:
         return self.body.change(reader, baseline)
 
-    def describe(self, enclosing: list[str]) -> Tokens:
-        if self.name in enclosing:
-            return ["again", enclosing[::-1].index(self.name)]
-        return self.body.describe([*enclosing, self.name])
+    def describe(self, enclosing: list[int]) -> Tokens:
+        if self.index in enclosing:
+            return ["again", enclosing[::-1].index(self.index)]
+        return self.body.describe([*enclosing, self.index])
 
 
 def describe_bound(max_len: int | None) -> Tokens:
@@ -136,7 +110,7 @@ class String(Shape):
     def snap(self, value: Json) -> Json:
         return value
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         return ["string", *describe_bound(self.max_len)]
 
 
@@ -163,7 +137,7 @@ class Array(Shape):
     def change(self, reader: Reader, baseline: Json) -> Json:
         return changed_elements(reader, self.element, baseline)
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         return ["array", self.length, *self.element.describe(enclosing)]
 
 
@@ -189,7 +163,7 @@ class Sequence(Shape):
         inserted = [self.element.read(reader) for _ in range(length - shared)]
         return head + inserted + baseline[len(baseline) - tail :]
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         return ["sequence", *describe_bound(self.max_len), *self.element.describe(enclosing)]
 
 
@@ -204,7 +178,7 @@ class Keyed(Shape):
     key: Shape
     value: Shape | None
     max_len: int | None
-    hashed: bool
+    in_encoded_order: bool
 
     def insert(self, reader: Reader, entries: dict[str, Json], key: Json) -> None:
         require(text(key) not in entries)
@@ -219,8 +193,8 @@ class Keyed(Shape):
             size = (reader.position - start + 7) // 8
             messages.append(reader.since(start).to_bytes(size, "little"))
             self.insert(reader, entries, key)
-        if self.hashed and messages != sorted(messages):
-            reader.hash_keys_sorted = False
+        if self.in_encoded_order and messages != sorted(messages):
+            reader.keys_sorted = False
         return sorted(entries.values(), key=text)
 
     def parts(self) -> list[Shape]:
@@ -248,6 +222,6 @@ class Keyed(Shape):
         require(self.max_len is None or len(entries) <= self.max_len)
         return sorted(entries.values(), key=text)
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         parts = [token for part in self.parts() for token in part.describe(enclosing)]
         return ["map" if self.value else "set", *describe_bound(self.max_len), *parts]

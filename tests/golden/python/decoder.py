@@ -1,89 +1,52 @@
-"""A second decoder for pack's messages and deltas, which follows only docs/wire*.md.
+"""A second decoder for pack's messages and deltas, which follows only docs/formats.
 
-Types and values are in the notation that ../README.md describes.
+Types are schemas in JSON, and values are in the notation that ../README.md describes.
 """
 
-import re
-
 from bits import Json, Reader
-from composites import Array, Derived, Enum, Keyed, Sequence, String, Struct, assign_tags
+from composites import Array, Derived, Enum, Keyed, Sequence, String, Struct
 from floats import F64
 from geometry import CODECS
-from leaves import Components
+from leaves import Components, Leaf
 from shape import Shape
 
-COMPONENT = re.compile(r"(nonzero )?(bool|char|[uif](?:8|16|32|64|128|size))")
+
+def leaf_of(node: Json) -> Leaf:
+    geometric = CODECS.get(node["codecs"][0]["codec"])
+    return geometric(node) if geometric else Components(node)
 
 
-def leaf(description: Json, length: int, attributes: Json) -> Shape | None:
-    found = COMPONENT.fullmatch(description) if isinstance(description, str) else None
-    if found is None or (length > 0 and found[2].endswith("128")):
-        return None
-    for name, codec in CODECS.items():
-        if name in attributes.get("quant", {}):
-            return codec(name, found[2], length, attributes)
-    return Components(found[2], bool(found[1]), length, attributes)
+def shape_of(schema: Json, index: int = 0) -> Shape:
+    node = schema["nodes"][index]
+    if "type" in node:
+        return Derived(node["type"], lambda: body_of(schema, node))
+    return body_of(schema, node)
 
 
-def wire_name(member: Json) -> str:
-    return str(member.get("pack", {}).get("rename", member["name"]))
+def body_of(schema: Json, node: Json) -> Shape:
+    def members(key: str) -> dict[str, Shape]:
+        return {member["name"]: shape_of(schema, member["node"]) for member in node[key]}
 
-
-class Types:
-    """The derived types of one file of vectors, by name."""
-
-    def __init__(self, definitions: list[Json]) -> None:
-        self.derived = {definition["type"]: self.derive(definition) for definition in definitions}
-
-    def derive(self, definition: Json) -> Shape:
-        def build() -> Shape:
-            if "fields" in definition:
-                return self.struct(definition["fields"])
-            variants = definition["variants"]
-            keys = [variant.get("pack", {}) for variant in variants]
-            tags = assign_tags(keys, definition.get("pack", {}).get("tag_bits"))
-            return Enum({wire_name(v): self.struct(v["fields"]) for v in variants}, tags)
-
-        return Derived(definition["type"], build)
-
-    def struct(self, fields: list[Json]) -> Struct:
-        sent = [field for field in fields if "skip" not in field.get("pack", {})]
-        return Struct({wire_name(field): self.shape(field["type"], field) for field in sent})
-
-    def shape(self, description: Json, attributes: Json) -> Shape:
-        """The shape of a type, or of a part of one, in a field with these attributes."""
-        max_len = attributes.get("pack", {}).get("max_len")
-
-        def numbered(parts: list[Json]) -> Struct:
-            return Struct({str(i): self.shape(part, attributes) for i, part in enumerate(parts)})
-
-        match description:
-            case "string":
-                return String(max_len)
-            case "duration":
-                nanos = {"name": "nanos", "type": "u32", "pack": {"range": [0, 999_999_999]}}
-                return self.struct([{"name": "secs", "type": "u64"}, nanos])
-            case str(name):
-                return leaf(name, 0, attributes) or self.derived[name]
-            case {"pointer": target}:
-                return self.shape(target, attributes)
-            case {"tuple": parts}:
-                return numbered(parts)
-            case {"option": some}:
-                return Enum({"None": numbered([]), "Some": numbered([some])}, assign_tags([{}, {}]))
-            case {"result": [ok, error]}:
-                return Enum({"Ok": numbered([ok]), "Err": numbered([error])}, assign_tags([{}, {}]))
-            case {"array": element, "length": length}:
-                vector = leaf(element, length, attributes) if 1 <= length <= 4 else None
-                return vector or Array(self.shape(element, attributes), length)
-            case {"sequence": element}:
-                return Sequence(self.shape(element, attributes), max_len)
-            case {"set": key, "hashed": hashed}:
-                return Keyed(self.shape(key, attributes), None, max_len, hashed)
-            case {"map": [key, value], "hashed": hashed}:
-                keys = self.shape(key, {"pack": {"max_len": max_len}})
-                return Keyed(keys, self.shape(value, attributes), max_len, hashed)
-        raise ValueError(f"unknown type {description}")
+    max_len = node.get("max_len")
+    match node["kind"]:
+        case "leaf":
+            return leaf_of(node)
+        case "struct":
+            return Struct(members("fields"))
+        case "enum":
+            return Enum(members("variants"), [(v["tag"], v["tag_bits"]) for v in node["variants"]])
+        case "array":
+            return Array(shape_of(schema, node["element"]), node["len"])
+        case "sequence":
+            return Sequence(shape_of(schema, node["element"]), max_len)
+        case "string":
+            return String(max_len)
+        case "set" | "map":
+            value = shape_of(schema, node["value"]) if "value" in node else None
+            return Keyed(shape_of(schema, node["key"]), value, max_len, node["order"] == "encoded")
+        case "recursive":
+            return shape_of(schema, node["target"])
+    raise ValueError(f"unknown kind of node: {node}")
 
 
 def decode(shape: Shape, reader: Reader) -> Json:

@@ -1,21 +1,15 @@
 """The geometric codecs. Their arithmetic is the specification's own code, run from the page."""
 
 import math
-import re
 from abc import abstractmethod
 from collections.abc import Iterable
-from pathlib import Path
-from types import ModuleType
 
-from bits import Json, Reader, Tokens, require
+from bits import Json, Reader, Tokens, Writer, require
 from floats import F32, F64, FLOATS
 from leaves import Codes, Leaf
+from pages import run_page
 
-PAGE = Path(__file__).resolve().parents[3] / "docs" / "wire-geometry.md"
-
-page = ModuleType("page")
-for block in re.findall(r"^```python\n(.*?)^```", PAGE.read_text("utf-8"), re.M | re.S):
-    exec(compile(block, PAGE, "exec"), vars(page))
+page = run_page("wire-geometry.md")
 
 
 class Geometric(Leaf):
@@ -23,16 +17,13 @@ class Geometric(Leaf):
     # The widths among which `max_error` chooses.
     widths: Iterable[int]
 
-    def __init__(self, name: str, kind: str, length: int, attributes: Json) -> None:
-        super().__init__(kind, False, length, attributes)
-        self.name, self.field, self.quant = name, FLOATS[kind], attributes["quant"]
+    def __init__(self, node: Json) -> None:
+        super().__init__(node)
+        self.field, self.codec = FLOATS[self.kind], node["codecs"][0]
+        self.name, self.strict = self.codec["codec"], "strict" in node
+        self.bits: int = self.codec["bits"]
         self.epsilon = math.degrees(2.0**-24 if self.field is F32 else 2.0**-48)
-        for bits in [self.quant["bits"]] if "bits" in self.quant else self.widths:
-            self.bits: int = bits
-            self.prepare()
-            if self.bound() <= self.quant.get("max_error", math.inf):
-                return
-        raise ValueError(f"no width meets {self.quant}")
+        self.prepare()
 
     @abstractmethod
     def prepare(self) -> None:
@@ -43,6 +34,9 @@ class Geometric(Leaf):
 
     @abstractmethod
     def split_index(self, index: int) -> Json: ...
+
+    @abstractmethod
+    def index(self, codes: Codes) -> Json: ...
 
     @abstractmethod
     def encode(self, vector: list[float]) -> Json: ...
@@ -56,6 +50,9 @@ class Geometric(Leaf):
 
     def read_codes(self, reader: Reader) -> Codes:
         return list(self.split_index(reader.unsigned(self.bits)))
+
+    def write_codes(self, codes: Codes, writer: Writer) -> None:
+        writer.unsigned(self.index(codes), self.bits)
 
     def codes(self, value: Json) -> Codes | None:
         vector = [self.field.parse(x) for x in value]
@@ -85,6 +82,9 @@ class Direction(Geometric):
         require(index < self.points)
         return page.direction_codes(self.n, index)
 
+    def index(self, codes: Codes) -> Json:
+        return page.direction_index(self.n, codes)
+
     def encode(self, vector: list[float]) -> Json:
         return page.direction_encode(self.n, vector)
 
@@ -113,6 +113,9 @@ class AxisAngle(Direction):
         step, axis = divmod(index - 1, self.points)
         return [*super().split_index(axis), step + 1] if index else [0, 0, 0, 0]
 
+    def index(self, codes: Codes) -> Json:
+        return codes[3] and 1 + (codes[3] - 1) * self.points + super().index(codes[:3])
+
     def encode(self, vector: list[float]) -> Json:
         return page.axis_angle_encode(self.n, self.steps, vector)
 
@@ -137,6 +140,9 @@ class Rotation(Geometric):
     def split_index(self, index: int) -> Json:
         require(index < 8 * self.n**3 + 4 * self.n)
         return page.rotation_codes(self.n, index)
+
+    def index(self, codes: Codes) -> Json:
+        return page.rotation_index(self.n, codes)
 
     def encode(self, vector: list[float]) -> Json:
         return page.rotation_encode(self.n, vector)
@@ -164,6 +170,9 @@ class SmallestThree(Geometric):
     def split_index(self, index: int) -> Json:
         return [index % 4] + [(index >> (2 + i * self.k)) % 2**self.k - self.top for i in range(3)]
 
+    def index(self, codes: Codes) -> Json:
+        return codes[0] + sum(c + self.top << 2 + i * self.k for i, c in enumerate(codes[1:]))
+
     def encode(self, vector: list[float]) -> Json:
         return page.three_encode(self.top, vector, self.field.round)
 
@@ -180,9 +189,7 @@ class Lattice(Geometric):
     widths = range(4, 65)
 
     def corner(self, key: str) -> list[float]:
-        given = self.quant[key]
-        numbers = given if isinstance(given, list) else [given] * self.length
-        return [self.field.round(number) + 0.0 for number in numbers]
+        return [self.field.round(number) + 0.0 for number in self.codec[key]]
 
     def prepare(self) -> None:
         self.low, self.high = self.corner("min"), self.corner("max")
@@ -206,9 +213,13 @@ class Lattice(Geometric):
         return codes
 
     def accepts(self, vector: list[float]) -> bool:
-        if "strict" in self.quant:
+        if self.strict:
             return all(a <= x <= b for a, x, b in zip(self.low, vector, self.high, strict=True))
         return not any(map(math.isnan, vector))
+
+    def index(self, codes: Codes) -> Json:
+        counts = [last + 1 for _, last in self.ranges]
+        return sum(code * math.prod(counts[:i]) for i, code in enumerate(codes))
 
     def encode(self, vector: list[float]) -> Json:
         return self.lattice.encode(vector)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from bits import Json, Reader, Tokens, require, width
+from bits import Json, Reader, Tokens, Writer, require, width
 from scalars import scalar
 from shape import Shape
 
@@ -14,11 +14,15 @@ class Leaf(Shape):
     ranges: list[tuple[int, int]]
     has_face = False
 
-    def __init__(self, kind: str, nonzero: bool, length: int, attributes: Json) -> None:
-        """`length` is 0 for a leaf that is no array."""
-        self.kind, self.nonzero, self.length = kind, nonzero, length
-        self.differences = attributes.get("delta")
-        self.widest_varint = 128 if kind.endswith("128") else 64
+    def __init__(self, node: Json) -> None:
+        self.kind, self.nonzero = node["primitive"], "nonzero" in node
+        # It is 0 for a leaf that is no array.
+        self.length = node.get("len", 0)
+        self.differences = node.get("delta")
+        self.widest_varint = 128 if self.kind.endswith("128") else 64
+
+    @abstractmethod
+    def write_codes(self, codes: Codes, writer: Writer) -> None: ...
 
     @abstractmethod
     def read_codes(self, reader: Reader) -> Codes: ...
@@ -69,23 +73,26 @@ class Leaf(Shape):
             codes[i] = first + (codes[i] - first + difference) % modulus
         return self.checked_value(codes)
 
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         keys = self.differences or {}
         delta = [self.differences is not None, keys.get("bits", 0), "predict" in keys]
-        kind = self.kind.replace("size", "64")
-        return [kind, self.nonzero, self.length, *self.describe_codec(), *delta]
+        return [self.kind, self.nonzero, self.length, *self.describe_codec(), *delta]
 
 
 class Components(Leaf):
     """A leaf with a scalar codec for each component."""
 
-    def __init__(self, kind: str, nonzero: bool, length: int, attributes: Json) -> None:
-        super().__init__(kind, nonzero, length, attributes)
-        self.scalars = [scalar(kind, nonzero, attributes, axis) for axis in range(length or 1)]
+    def __init__(self, node: Json) -> None:
+        super().__init__(node)
+        self.scalars = [scalar(node, codec) for codec in node["codecs"]]
         self.ranges = [(codec.first, codec.last) for codec in self.scalars]
 
     def read_codes(self, reader: Reader) -> Codes:
         return [codec.read(reader, self.widest_varint) for codec in self.scalars]
+
+    def write_codes(self, codes: Codes, writer: Writer) -> None:
+        for codec, code in zip(self.scalars, codes, strict=True):
+            codec.write(code, writer)
 
     def codes(self, value: Json) -> Codes | None:
         components = value if self.length else [value]

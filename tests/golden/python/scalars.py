@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 
-from bits import Json, Reader, Tokens, require, width
+from bits import Json, Reader, Tokens, Writer, require, width
 from floats import F16, F32, F64, FLOATS, Float, clamp
 
 
@@ -38,22 +38,36 @@ class Scalar(ABC):
             case _:
                 return Half.code_of_bits(reader.unsigned(16))
 
+    def write(self, code: int, writer: Writer) -> None:
+        bits = width(self.last - self.first)
+        match self.written:
+            case "offset":
+                writer.unsigned(code - self.first, bits)
+            case "signed":
+                writer.unsigned(code, bits)
+            case "varint":
+                writer.varint(code)
+            case "zigzag":
+                writer.signed_varint(code)
+            case _:
+                writer.unsigned(Half.bits_of_code(code), 16)
+
 
 class Integer(Scalar):
     """Serves `bool` and `char` too."""
 
-    def __init__(self, kind: str, nonzero: bool, pack: Json) -> None:
+    def __init__(self, kind: str, nonzero: bool, codec: Json) -> None:
         self.holes = range(0xD800, 0xE000) if kind == "char" else range(nonzero)
         signed = kind.startswith("i")
         if kind in ("bool", "char"):
             first, last = 0, 1 if kind == "bool" else 0x10FFFF
         else:
-            bits = pack.get("bits", 64 if kind.endswith("size") else int(kind[1:]))
+            bits = codec.get("bits", int(kind[1:]))
             first = -(2 ** (bits - 1)) if signed else 0
             last = first + 2**bits - 1
-        if "range" in pack:
-            super().__init__("offset", *pack["range"])
-        elif "varint" in pack:
+        if codec["codec"] == "range":
+            super().__init__("offset", codec["min"], codec["max"])
+        elif codec["codec"] == "varint":
             super().__init__("zigzag" if signed else "varint", first, last)
         else:
             super().__init__("signed" if signed else "offset", first, last)
@@ -132,11 +146,15 @@ class Half(Quantizer):
     def code_of_bits(bits: int) -> int:
         return -1 - (bits & 0x7FFF) if bits >> 15 else bits
 
+    @staticmethod
+    def bits_of_code(code: int) -> int:
+        return code if code >= 0 else 0x8000 | (-1 - code)
+
     def quantize(self, number: float) -> int | None:
         return self.code_of_bits(F16.bits(clamp(number, -F16.largest, F16.largest)))
 
     def restore(self, code: int) -> float:
-        return F16.from_bits(code if code >= 0 else 0x8000 | (-1 - code))
+        return F16.from_bits(self.bits_of_code(code))
 
     def constants(self) -> Tokens:
         return ["half"]
@@ -163,17 +181,17 @@ class Scale(Quantizer):
 
 
 class Grid(Quantizer):
-    def __init__(self, field: Float, quant: Json) -> None:
-        self.min, self.max = (field.round(quant[end]) + 0.0 for end in ("min", "max"))
+    def __init__(self, field: Float, codec: Json, strict: bool) -> None:
+        self.min, self.max = (field.round(codec[end]) + 0.0 for end in ("min", "max"))
         self.size = max(abs(self.min), abs(self.max))
-        if "step" in quant:
-            self.kind, self.exact_step, exact_scale = "centred", quant["step"], 1 / quant["step"]
-            first, last = round(self.min / quant["step"]), round(self.max / quant["step"])
+        if codec["codec"] == "step":
+            self.kind, self.exact_step, exact_scale = "centred", codec["step"], 1 / codec["step"]
+            first, last = round(self.min / codec["step"]), round(self.max / codec["step"])
         else:
-            codes = 2 ** quant["bits"]
-            if "exact_zero" in quant:
+            codes = 2 ** codec["bits"]
+            if codec["codec"] == "exact_zero":
                 self.kind, steps, first, last = "centred", codes - 2, 1 - codes // 2, codes // 2 - 1
-            elif "wrap" in quant:
+            elif codec["codec"] == "wrap":
                 self.kind, steps, first, last = "wrap", codes, 0, codes - 1
             else:
                 self.kind, steps, first, last = "uniform", codes - 1, 0, codes - 1
@@ -187,7 +205,7 @@ class Grid(Quantizer):
         self.scale, self.step = self.working.round(exact_scale), self.working.round(self.exact_step)
         while self.kind == "uniform" and self.restore(last) < self.max:
             self.step = self.working.above(self.step)
-        if "strict" in quant:
+        if strict:
             self.accepted = (self.min, self.max)
 
     def quantize(self, number: float) -> int | None:
@@ -227,21 +245,19 @@ class Grid(Quantizer):
         return step / 2 + slack + constants + products + rest
 
 
-def scalar(kind: str, nonzero: bool, attributes: Json, axis: int) -> Scalar:
-    """The codec that a field's attributes give to one component."""
+def scalar(node: Json, codec: Json) -> Scalar:
+    """One of the codecs of a leaf in a schema."""
+    kind, strict = node["primitive"], "strict" in node
     if kind not in FLOATS:
-        integer = WideInteger if kind.endswith("128") else Integer
-        return integer(kind, nonzero, attributes.get("pack", {}))
-    field = FLOATS[kind]
-    if "scale" in attributes.get("delta", {}):
-        return Scale(field, float(attributes["delta"]["scale"]))
-    if "quant" not in attributes:
-        return ExactFloat(field)
-    quant = {k: v[axis] if isinstance(v, list) else v for k, v in attributes["quant"].items()}
-    if "axis" in quant or "half" in quant:
-        return (Axis if "axis" in quant else Half)(field, "strict" in quant)
-    if "bits" in quant or "step" in quant:
-        return Grid(field, quant)
-    widths = range(2 if "exact_zero" in quant else 1, 65)
-    grids = (Grid(field, quant | {"bits": bits}) for bits in widths)
-    return next(grid for grid in grids if grid.bound() <= quant["max_error"])
+        return (WideInteger if kind.endswith("128") else Integer)(kind, "nonzero" in node, codec)
+    match codec["codec"]:
+        case "natural":
+            return ExactFloat(FLOATS[kind])
+        case "scale":
+            return Scale(FLOATS[kind], codec["scale"])
+        case "axis":
+            return Axis(FLOATS[kind], strict)
+        case "half":
+            return Half(FLOATS[kind], strict)
+        case _:
+            return Grid(FLOATS[kind], codec, strict)

@@ -14,7 +14,7 @@ class Shape(ABC):
         """Turns each leaf that can be encoded into the value of its code."""
 
     @abstractmethod
-    def describe(self, enclosing: list[str]) -> Tokens:
+    def describe(self, enclosing: list[int]) -> Tokens:
         """The fingerprint's description, inside these derived types, outermost first."""
 
     def change(self, reader: Reader, baseline: Json) -> Json:

@@ -15,7 +15,6 @@ use source::Edits;
 type Edit = fn(&mut Edits);
 
 const ROUNDS: usize = 5;
-const TARGET: f64 = 1.5;
 /// The structs in each release build, and the fields in each struct.
 const SIZES: [(usize, usize); 2] = [(80, 9), (1, 250)];
 
@@ -99,7 +98,6 @@ fn debug_builds() -> Result<(), Box<dyn Error>> {
         print_row(name, best);
     }
     projects.iter().try_for_each(Project::verify)?;
-    println!("\nThe target for incremental builds is at most {TARGET}×.");
     Ok(())
 }
 

@@ -15,13 +15,6 @@ pub struct Row {
 /// The first row is pack's.
 pub struct Table(pub Vec<Row>);
 
-/// How many times as fast as the fastest of `peers` pack should be.
-pub struct Target {
-    pub peers: &'static [&'static str],
-    pub encode: f64,
-    pub decode: Option<f64>,
-}
-
 impl Table {
     pub fn measure(mut contenders: Vec<Contender<'_>>, records: usize, budget: Duration) -> Self {
         let mut jobs: Vec<&mut dyn FnMut()> = Vec::new();
@@ -63,35 +56,6 @@ impl Table {
         }
         println!();
     }
-
-    pub fn row(&self, name: &str) -> &Row {
-        self.0.iter().find(|row| row.name == name).expect("a target names a contender")
-    }
-
-    /// A row of the table of targets.
-    pub fn judge(&self, workload: &str, target: &Target) -> String {
-        let ratio = |time: fn(&Row) -> f64| {
-            let times = target.peers.iter().map(|peer| time(self.row(peer)));
-            times.fold(f64::INFINITY, f64::min) / time(&self.0[0])
-        };
-        let mut ratios = vec![(ratio(|row| row.encode), target.encode)];
-        ratios.extend(target.decode.map(|wanted| (ratio(|row| row.decode), wanted)));
-        verdict(workload, &target.peers.join(" or "), &ratios)
-    }
-}
-
-/// A row of the table of targets, from pairs of a measured ratio and the least one wanted.
-pub fn verdict(workload: &str, against: &str, ratios: &[(f64, f64)]) -> String {
-    let list = |pick: fn(&(f64, f64)) -> f64| {
-        ratios.iter().map(|pair| format!("{:.2}×", pick(pair))).collect::<Vec<_>>().join(" / ")
-    };
-    let met =
-        if ratios.iter().all(|(measured, wanted)| measured >= wanted) { "yes" } else { "**no**" };
-    format!(
-        "| {workload} | {against} | {} | {} | {met} |",
-        list(|pair| pair.0),
-        list(|pair| pair.1)
-    )
 }
 
 /// Three significant digits, or all of a larger integer.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use constriction::backends::Cursor;
 use constriction::stream::model::{DecoderModel, EncoderModel, EntropyModel};
 use constriction::stream::{Decode, Encode, queue};
-use pack_core::entropy::{Probability, RangeDecoder, RangeEncoder};
+use pack_core::__private::entropy::{Probability, RangeDecoder, RangeEncoder};
 
 const MESSAGES: usize = 512;
 

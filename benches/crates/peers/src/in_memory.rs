@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use contest::table::{figure, verdict};
+use contest::table::figure;
 use pack_core::{Columns, Pack};
 
 const MOST: usize = 10_000_000;
@@ -57,38 +57,37 @@ fn duel<A, B>(
     ratio
 }
 
-pub fn compare() -> Vec<String> {
+pub fn compare() {
     let (players, columns) = sample(MOST);
     println!("### Columns of 10,000,000\n");
     println!("| Columns | ns a row | Against | ns a row | Columns' speed |\n|---|--:|---|--:|--:|");
-    let verdicts = [copying(&players, &columns), summing(&players, &columns)].into();
+    copying(&players, &columns);
+    summing(&players, &columns);
     coding(&players, &columns);
     editing(players, columns);
     println!();
-    verdicts
 }
 
-fn copying(players: &Vec<Player>, columns: &PlayerColumns) -> String {
+fn copying(players: &Vec<Player>, columns: &PlayerColumns) {
     const PLAIN: &str = "`Vec<Player>`";
-    let fresh = duel(["`clone`", PLAIN], MOST, || columns.clone(), || players.clone());
+    duel(["`clone`", PLAIN], MOST, || columns.clone(), || players.clone());
     let (mut ours, mut theirs) = (PlayerColumns::new(), Vec::new());
-    let reusing = duel(
+    duel(
         ["`clone_from`", PLAIN],
         MOST,
         || black_box(&mut ours).clone_from(columns),
         || black_box(&mut theirs).clone_from(players),
     );
     assert!(ours == *columns);
-    verdict("Columns: `clone` / `clone_from`", PLAIN, &[(fresh, 3.0), (reusing, 3.0)])
 }
 
-fn summing(players: &[Player], columns: &PlayerColumns) -> String {
+fn summing(players: &[Player], columns: &PlayerColumns) {
     const PLAIN: &str = "`Vec<f32>`";
     let healths: Vec<f32> = players.iter().map(|player| player.health).collect();
     let ours = || black_box(columns).health().sum::<f32>();
     let theirs = || black_box(&healths).iter().sum::<f32>();
     assert_eq!(ours(), theirs());
-    let ratio = duel(["Summing an 8-bit float column", PLAIN], MOST, ours, theirs);
+    duel(["Summing an 8-bit float column", PLAIN], MOST, ours, theirs);
 
     let ids: Vec<u32> = players.iter().map(|player| player.id).collect();
     let ours = || black_box(columns).id().fold(0, u32::wrapping_add);
@@ -104,7 +103,6 @@ fn summing(players: &[Player], columns: &PlayerColumns) -> String {
         || black_box(&mut copied).copy_from_slice(&healths),
     );
     assert!(unpacked == healths);
-    verdict("Columns: summing 8 bits", PLAIN, &[(ratio, 0.9)])
 }
 
 fn coding(players: &Vec<Player>, columns: &PlayerColumns) {
@@ -164,7 +162,7 @@ fn editing(mut players: Vec<Player>, mut columns: PlayerColumns) {
 }
 
 /// Time and memory for each record, which stay level if they grow linearly. Nothing is reused.
-pub fn scaling() -> Vec<String> {
+pub fn scaling() {
     println!("### Scaling\n");
     print!("| Records | Columns, bytes | `push` | `clone` | Sum | `encode` | `decode` ");
     println!("| `Vec`: `encode` | `Vec`: `decode` |\n|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
@@ -194,5 +192,4 @@ pub fn scaling() -> Vec<String> {
         println!("| {label} | {bytes:.2} | {} |", cells.join(" | "));
     }
     println!();
-    vec![]
 }

@@ -15,12 +15,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use contest::contender::Contender;
-use contest::table::{Table, Target, verdict};
+use contest::table::Table;
 
 use player::Player;
 
-/// Measures, prints its tables, and returns its rows of the table of targets.
-type Workload = fn(&Options) -> Vec<String>;
+/// Measures, and prints its tables.
+type Workload = fn(&Options);
 
 const WORKLOADS: &[(&str, Workload)] = &[
     ("player", |_| player()),
@@ -34,13 +34,6 @@ const WORKLOADS: &[(&str, Workload)] = &[
 ];
 
 const BUDGET: Duration = Duration::from_secs(2);
-const BIT_FIELDS: &[&str] = &["bilge q", "bitfield-struct q"];
-
-const BATCH_TARGETS: &[Target] = &[
-    Target { peers: &["bitcode q"], encode: 2.2, decode: Some(1.15) },
-    Target { peers: BIT_FIELDS, encode: 2.0, decode: Some(1.0) },
-    Target { peers: &["wincode q"], encode: 1.4, decode: None },
-];
 
 fn main() -> ExitCode {
     let options = match Options::parse(std::env::args().skip(1)) {
@@ -52,12 +45,7 @@ fn main() -> ExitCode {
     };
 
     println!("{}\n", harness::hardware());
-    let chosen = WORKLOADS.iter().filter(|(name, _)| options.runs(name));
-    let verdicts: Vec<String> = chosen.flat_map(|(_, run)| run(&options)).collect();
-    if !verdicts.is_empty() {
-        println!("### Targets\n\n| Workload | Against | Measured | At least | Met |");
-        println!("|---|---|--:|--:|---|\n{}", verdicts.join("\n"));
-    }
+    WORKLOADS.iter().filter(|(name, _)| options.runs(name)).for_each(|(_, run)| run(&options));
     ExitCode::SUCCESS
 }
 
@@ -93,38 +81,22 @@ impl Options {
     }
 }
 
-fn compare(
-    title: &str,
-    contenders: Vec<Contender<'_>>,
-    records: usize,
-    targets: &[Target],
-) -> (Table, Vec<String>) {
+fn compare(title: &str, contenders: Vec<Contender<'_>>, records: usize) -> Table {
     let table = Table::measure(contenders, records, BUDGET);
     println!("### {title}\n");
     table.print();
-    let verdicts = targets.iter().map(|target| table.judge(title, target)).collect();
-    (table, verdicts)
+    table
 }
 
-fn player() -> Vec<String> {
+fn player() {
     let players = Player::sample(1000);
-    let targets = [
-        Target { peers: &["bitcode q"], encode: 4.0, decode: Some(5.0) },
-        Target { peers: &["postcard q"], encode: 3.0, decode: Some(3.0) },
-        Target { peers: &["bitfield-struct q"], encode: 1.0 / 1.2, decode: Some(1.0 / 1.2) },
-    ];
-    compare("`player`, single", player::singly(&players), players.len(), &targets).1
+    compare("`player`, single", player::singly(&players), players.len());
 }
 
-fn events() -> Vec<String> {
+fn events() {
     // Too many for a branch predictor to learn their order.
     let events = events::Event::sample(30_000);
-    let title = "`events`, single";
-    let targets = [Target { peers: &["postcard"], encode: 1.0, decode: Some(1.0) }];
-    let (table, mut verdicts) = compare(title, events::contenders(&events), events.len(), &targets);
-    let smaller = table.row("postcard").bytes / table.row("pack").bytes;
-    verdicts.push(verdict(title, "postcard's bytes", &[(smaller, 1.0 / 0.75)]));
-    verdicts
+    compare("`events`, single", events::contenders(&events), events.len());
 }
 
 macro_rules! ten_thousand {
@@ -133,36 +105,29 @@ macro_rules! ten_thousand {
         let contenders = player::batched(&batch).into_iter();
         #[cfg(feature = "more-peers")]
         let contenders = contenders.chain(player::slowly_batched(&batch));
-        compare($title, contenders.collect(), batch[0].len(), BATCH_TARGETS)
+        compare($title, contenders.collect(), batch[0].len())
     }};
 }
 
-fn batch(options: &Options) -> Vec<String> {
-    let (table, verdicts) = ten_thousand!("`player` × 10,000", Player<4, 16>);
+fn batch(options: &Options) {
+    let table = ten_thousand!("`player` × 10,000", Player<4, 16>);
     if let Some(mut file) = options.chart.as_ref() {
         let svg = chart::draw("Size against speed: 10,000 players in one message", &table);
         file.write_all(svg.as_bytes()).expect("the chart's file takes its bytes");
     }
-    verdicts
 }
 
-fn unaligned() -> Vec<String> {
-    ten_thousand!("`unaligned` × 10,000", Player<3, 12>).1
+fn unaligned() {
+    ten_thousand!("`unaligned` × 10,000", Player<3, 12>);
 }
 
-fn million() -> Vec<String> {
+fn million() {
     let batch = [Player::<4, 16>::sample(1_000_000)];
-    let targets = [Target { peers: &["bitcode q"], encode: 2.2, decode: Some(1.3) }];
-    compare("`player` × 1,000,000", player::batched(&batch), batch[0].len(), &targets).1
+    compare("`player` × 1,000,000", player::batched(&batch), batch[0].len());
 }
 
-fn column() -> Vec<String> {
+fn column() {
     const LEN: usize = 16_384;
     let column = [column::Column::sample(LEN)];
-    let targets = [&["bitpacking q"], &["bitpacking q, lazy clamp"]].map(|peers| Target {
-        peers,
-        encode: 1.0,
-        decode: Some(1.2),
-    });
-    compare("`column` × 16,384", column::contenders(&column), LEN, &targets).1
+    compare("`column` × 16,384", column::contenders(&column), LEN);
 }

@@ -3,9 +3,9 @@
 
 use std::io::Write;
 
+use pack_core::__private::walk::Graph;
 use pack_core::BitReader;
-use pack_core::dynamic::{Graph, Node};
-use pack_core::schema::schema_of;
+use pack_core::dynamic::Node;
 use pco::{ChunkConfig, DeltaSpec};
 
 use crate::track::{Body, Row};
@@ -15,7 +15,7 @@ pub struct Codes(Vec<Vec<i32>>);
 
 impl Codes {
     pub fn of<T: Body>(rows: &[Row]) -> Self {
-        let graph = Graph::of(schema_of::<T>());
+        let graph = Graph::of::<T>();
         let codes = |row: &Row| {
             let plain = pack_core::encode(&T::of(row)).unwrap();
             let (mut input, mut codes) =

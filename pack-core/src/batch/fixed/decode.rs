@@ -4,12 +4,13 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::image::cells_to_images;
-use super::plan::{Layout, MAX_CELLS, Plan};
+use super::plan::{BatchPlan, MAX_CELLS, RecordLayout};
 use super::scatter::{Others, Place, Scatter};
 use super::stream::{Alignment, extract};
-use super::{LANES, SLACK, each_lane, lanes, unrolled};
+use super::{SLACK, lanes, unrolled};
 use crate::BitReader;
 use crate::batch::destination::Destination;
+use crate::batch::group::{LANES, each_lane};
 use crate::batch::queues::{CAPACITY, Cursors, QueuePlan, Queues, QueuesOf};
 use crate::batch::silent::Silent;
 use crate::bits::mask;
@@ -24,7 +25,7 @@ pub(in crate::batch) fn decode<C: Encoder<T>, D: Decoder<T>, T>(
     destination: impl Destination<T>,
     reader: &mut BitReader<'_>,
 ) -> usize {
-    if destination.count() < LANES || reader.rest().len() < Plan::<C, T>::BITS + SLACK {
+    if destination.count() < LANES || reader.rest().len() < BatchPlan::<C, T>::BITS + SLACK {
         return 0;
     }
     dispatch::<C, D, T>(destination, reader)
@@ -50,7 +51,7 @@ pub(super) fn decode_with<S: Simd, C: Encoder<T>, D: Decoder<T>, T>(
         move || read_groups::<S, C, D, T>(simd, destination, bytes, start as u32, allocation),
     );
     reader.allocation = allocation;
-    reader.skip((groups * Plan::<C, T>::BITS) as u64 * 8);
+    reader.skip((groups * BatchPlan::<C, T>::BITS) as u64 * 8);
     groups * LANES
 }
 
@@ -63,13 +64,13 @@ fn read_groups<S: Simd, C: Encoder<T>, D: Decoder<T>, T>(
     start: u32,
     mut allocation: usize,
 ) -> (usize, usize) {
-    let bits = Plan::<C, T>::BITS;
-    let alignment = Alignment::new(simd, bits, Plan::<C, T>::SHUFFLES, start);
+    let bits = BatchPlan::<C, T>::BITS;
+    let alignment = Alignment::new(simd, bits, BatchPlan::<C, T>::SHUFFLES, start);
     let count = (destination.count() / LANES).min(bytes.len().saturating_sub(SLACK) / bits);
     let (plan, mut done) = (QueuesOf::<C, T>::PLAN, 0);
     let mut state = State { alignment, queues: &Queues::EMPTY, cursors: plan.start(), allocation };
     // A group of lone numbers takes no longer than a turn of the loop.
-    let rounds = if const { Plan::<C, T>::LAYOUT.scales } { count / ROUND } else { 0 };
+    let rounds = if const { BatchPlan::<C, T>::LAYOUT.scales } { count / ROUND } else { 0 };
     for _ in 0..rounds {
         // One comparison here stands for the bounds check of each group.
         if (destination.count() / LANES).saturating_sub(done) < ROUND {
@@ -90,7 +91,7 @@ fn read_groups<S: Simd, C: Encoder<T>, D: Decoder<T>, T>(
     while done < count {
         let end = count.min(done.saturating_add(plan.records() / LANES));
         if const { QueuesOf::<C, T>::PLAN.total > 0 } {
-            let (layout, records) = (Plan::<C, T>::LAYOUT, (end - done) * LANES);
+            let (layout, records) = (BatchPlan::<C, T>::LAYOUT, (end - done) * LANES);
             enqueue(layout, plan, &bytes[done * bits..], start, records, &mut queues);
             if !queues.dequantize(plan, records) {
                 break;
@@ -121,7 +122,7 @@ struct State<'a, S: Simd> {
 /// Copies the indices of the geometry leaves of so many records, from `start` bits into `bytes`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn enqueue(
-    layout: &Layout,
+    layout: &RecordLayout,
     plan: &'static QueuePlan,
     bytes: &[u8],
     start: u32,
@@ -154,15 +155,15 @@ fn read_group<S: Simd, C: Encoder<T>, D: Decoder<T>, T>(
     index: usize,
 ) -> Flow {
     let State { alignment, queues, cursors, allocation } = state;
-    let (layout, bits) = (Plan::<C, T>::LAYOUT, Plan::<C, T>::BITS);
+    let (layout, bits) = (BatchPlan::<C, T>::LAYOUT, BatchPlan::<C, T>::BITS);
     let (mut cells, mut words) = ([alignment.zero(); MAX_CELLS], [alignment.zero(); _]);
     let (window, mut valid) = (&bytes[..bits + SLACK], true);
-    if const { Plan::<C, T>::LAYOUT.scales } {
+    if const { BatchPlan::<C, T>::LAYOUT.scales } {
         let unshifted = alignment.load_unshifted(window);
         cells[0] = lanes::dequantize_shifted(&layout.slots[0], unshifted, alignment.shifts);
     } else {
         alignment.load(window, &mut words);
-        unrolled!(i in Plan::<C, T>::SLOTS => {
+        unrolled!(i in BatchPlan::<C, T>::SLOTS => {
             let slot = &layout.slots[i];
             let field = extract(&words, slot.offset, slot.scalar.domain.bits() as usize, false);
             lanes::dequantize(slot, field, &mut cells, &mut valid);

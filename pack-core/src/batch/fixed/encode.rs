@@ -4,10 +4,11 @@ use fearless_simd::Simd;
 
 use super::gather::gather;
 use super::pairs::write_pairs;
-use super::plan::{MAX_CELLS, Plan};
+use super::plan::{BatchPlan, MAX_CELLS};
 use super::stream::{Alignment, Store, insert};
-use super::{LANES, SLACK, lanes, unrolled};
+use super::{SLACK, lanes, unrolled};
 use crate::BitWriter;
+use crate::batch::group::LANES;
 use crate::batch::queues::{Queues, QueuesOf};
 use crate::bits::mask;
 use crate::coder::Encoder;
@@ -31,7 +32,7 @@ pub(in crate::batch) fn encode<C: Encoder<T>, T>(
 /// Leaves enough values for the scalar code that it overwrites all that a group spills.
 #[inline]
 pub(super) fn leading_groups<C: Encoder<T>, T>(values: &[T]) -> &[[T; LANES]] {
-    let left = (8 * SLACK).div_ceil(Plan::<C, T>::BITS.max(1));
+    let left = (8 * SLACK).div_ceil(BatchPlan::<C, T>::BITS.max(1));
     values[..values.len().saturating_sub(left)].as_chunks().0
 }
 
@@ -42,7 +43,7 @@ fn dispatch<C: Encoder<T>, T>(groups: &[[T; LANES]], writer: &mut BitWriter<'_>)
         let written: Option<usize> = with_simd!(simd => Some(encode_with::<_, C, T>(simd, &groups[done..], writer)), else None);
         let Some(written) = written else { return 0 };
         done += written;
-        if const { !Plan::<C, T>::LAYOUT.has_angles } || done == groups.len() {
+        if const { !BatchPlan::<C, T>::LAYOUT.has_angles } || done == groups.len() {
             return done * LANES;
         }
         // A far angle stops the kernel, but is no error.
@@ -62,7 +63,7 @@ pub(super) fn encode_with<S: Simd, C: Encoder<T>, T>(
     groups: &[[T; LANES]],
     writer: &mut BitWriter<'_>,
 ) -> usize {
-    let (group_bytes, mut done) = (Plan::<C, T>::BITS.max(1), 0);
+    let (group_bytes, mut done) = (BatchPlan::<C, T>::BITS.max(1), 0);
     for chunk in groups.chunks(CHUNK_BYTES / group_bytes) {
         let len = chunk.len() * group_bytes;
         let written = writer.write_in_place(len, SLACK, |bytes, partial, start| {
@@ -89,13 +90,13 @@ fn write_groups<S: Simd, C: Encoder<T>, T>(
     partial: u8,
     start: u32,
 ) -> (usize, u8) {
-    let (layout, bits) = (Plan::<C, T>::LAYOUT, Plan::<C, T>::BITS);
-    let (mut at, partial) = if const { Plan::<C, T>::LAYOUT.pairs } {
+    let (layout, bits) = (BatchPlan::<C, T>::LAYOUT, BatchPlan::<C, T>::BITS);
+    let (mut at, partial) = if const { BatchPlan::<C, T>::LAYOUT.pairs } {
         write_pairs::<S, C, T>(simd, groups, bytes, partial, start).unwrap_or((0, partial))
     } else {
         (0, partial)
     };
-    let alignment = Alignment::new(simd, bits, Plan::<C, T>::SHUFFLES, start);
+    let alignment = Alignment::new(simd, bits, BatchPlan::<C, T>::SHUFFLES, start);
     let mut store = Store::new(alignment, partial);
     let (plan, mut queues) = (QueuesOf::<C, T>::PLAN, Queues::EMPTY);
     let (mut cursors, mut queued, groups) = (plan.start(), 0, &groups[at / bits..]);
@@ -113,7 +114,7 @@ fn write_groups<S: Simd, C: Encoder<T>, T>(
             break;
         };
         let mut valid = true;
-        unrolled!(i in Plan::<C, T>::SLOTS => {
+        unrolled!(i in BatchPlan::<C, T>::SLOTS => {
             let slot = &layout.slots[i];
             let field = lanes::quantize(slot, &cells, &mut valid);
             insert(&mut words, slot.offset, slot.scalar.domain.bits() as usize, field);

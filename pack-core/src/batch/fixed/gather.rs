@@ -4,15 +4,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u32x8};
 
 use super::image::{Cells, Image, images_to_cells, put_raw};
-use super::plan::{MAX_CELLS, MAX_WORDS, Plan, Slot};
-use super::stream::Words;
-use super::{LANES, each_lane};
+use super::plan::{BatchPlan, MAX_CELLS, Slot};
+use super::stream::{MAX_WORDS, Words};
+use crate::batch::group::{LANES, each_lane};
 use crate::batch::queues::{Cursors, Queues};
 use crate::batch::silent::Silent;
 use crate::bits::WriteBits;
-use crate::codec::{Leaf, Raw, each_axis};
+use crate::codec::{Geometry, Leaf, Raw, each_axis};
 use crate::coder::{Encoder, Flow, Sink};
-use crate::geometry::Geometry;
 
 /// Puts the group's slots in `cells`, and the bits of its other fields in `words`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -24,7 +23,7 @@ pub(super) fn gather<S: Simd, C: Encoder<T>, T>(
     cells: &mut Cells<S>,
     words: &mut Words<S>,
 ) -> Flow {
-    let layout = Plan::<C, T>::LAYOUT;
+    let layout = BatchPlan::<C, T>::LAYOUT;
     let (mut images, mut others) = ([[0; MAX_CELLS]; LANES], [[0; LANES]; MAX_WORDS + 2]);
     each_lane!(lane => {
         let (slots, image, others) = (&layout.slots[..], &mut images[lane], &mut others);

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x8, u32x8};
 
-use super::lanes::round;
 use crate::codec::half::{LARGEST, LAST_CODE, SMALLEST_NORMAL_CODE, SUBNORMAL_STEPS};
+use crate::simd::round;
 
 const DROPPED_BITS: u32 = 23 - 10;
 const EXPONENT_SHIFT: u32 = (127 - 15) << 10;

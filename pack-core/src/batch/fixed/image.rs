@@ -9,7 +9,7 @@ use fearless_simd::{Simd, u32x4, u32x8};
 
 use super::plan::{MAX_CELLS, Slot};
 use super::transpose::{BLOCK, to_lanes, to_records};
-use super::{LANES, each_lane};
+use crate::batch::group::{LANES, each_lane};
 use crate::bits::mask;
 
 pub(super) type Image = [u32; MAX_CELLS];

@@ -8,28 +8,9 @@ use super::image::Cells;
 use super::plan::Slot;
 use super::stream::{extract, insert};
 use crate::bits::mask;
-use crate::codec::{AXIS_STEPS, FloatWidth, Grid, GridKind, Leaf, Mapping, Primitive};
-use crate::codec::{ROUNDER_F32, ROUNDER_F64, Scalar, Wire};
-
-/// Whether all of the leaf's axes are quantized in lanes.
-pub(crate) const fn has_lanes(leaf: &Leaf) -> bool {
-    let mut scalars = leaf.scalars();
-    while let [scalar, rest @ ..] = scalars {
-        let fixed = matches!(scalar.wire, Wire::Offset | Wire::Signed | Wire::SignMagnitude);
-        let known = match (scalar.mapping, scalar.primitive) {
-            (_, Primitive::Char | Primitive::Integer { nonzero: true, .. }) => false,
-            (Mapping::Identity, primitive) => primitive.bits() <= 32,
-            (Mapping::Grid(_), _)
-            | (Mapping::Axis | Mapping::Half, Primitive::Float(FloatWidth::F32)) => true,
-            _ => false,
-        };
-        if !fixed || !known || !matches!(scalar.domain.bits(), 1..=32) {
-            return false;
-        }
-        scalars = rest;
-    }
-    !leaf.scalars().is_empty()
-}
+use crate::codec::{AXIS_STEPS, Grid, GridKind, Mapping};
+use crate::codec::{ROUNDER_F64, Wire};
+use crate::simd::round;
 
 /// The bits of the slot's values. Clears `valid` if one has no code, or is an angle so far out that
 /// it needs a remainder.
@@ -117,16 +98,6 @@ pub(super) fn dequantize<S: Simd>(
     insert(cells, slot.place, size.min(32) as usize, words);
 }
 
-pub(super) const fn has_unchecked_offsets(scalar: &Scalar) -> bool {
-    match scalar.mapping {
-        Mapping::Grid(grid) => {
-            grid.single && !scalar.strict && !matches!(grid.kind, GridKind::Wrap)
-        }
-        Mapping::Identity => !scalar.primitive.is_signed(),
-        _ => false,
-    }
-}
-
 /// Each code's distance from the first, with no clamping. A value that would need it, or that has
 /// no code, lies outside the domain.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -142,15 +113,8 @@ pub(super) fn unchecked_offsets<S: Simd>(slot: &Slot, cells: &Cells<S>) -> i32x8
     (codes - slot.scalar.domain.min as u32).cast_signed()
 }
 
-/// Whether all bits are codes, which count from zero and are turned to values in f32.
-pub(super) const fn has_shifted_form(scalar: &Scalar) -> bool {
-    matches!(
-        scalar.mapping,
-        Mapping::Grid(Grid { single: true, kind: GridKind::Uniform | GridKind::Wrap, .. })
-    )
-}
-
-/// The values of codes that still lie `shifts` bits up. Scaling the step by a power of two is exact.
+/// The values of codes that still lie `shifts` bits up. Scaling the step by a power of two is
+/// exact.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn dequantize_shifted<S: Simd>(
     slot: &Slot,
@@ -207,11 +171,6 @@ macro_rules! arithmetic {
 
 arithmetic!(f32, f32x8, scale_f32, value_f32);
 arithmetic!(f64, f64x8, scale_f64, value_f64);
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn round<S: Simd>(values: f32x8<S>) -> u32x8<S> {
-    (values + ROUNDER_F32).to_bits() - ROUNDER_F32.to_bits()
-}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn sign_extend<S: Simd>(values: u32x8<S>, bits: u32) -> u32x8<S> {

@@ -12,33 +12,18 @@ mod pairs;
 mod plan;
 mod scatter;
 mod stream;
+mod support;
 #[cfg(test)]
 mod tests;
 mod transpose;
 
 pub(super) use decode::decode;
 pub(super) use encode::encode;
-pub(crate) use lanes::has_lanes;
 pub(super) use plan::suits;
-
-pub(super) const LANES: usize = 8;
+pub(crate) use support::has_lanes;
 
 /// Whole vectors are loaded and stored, which reaches up to this many bytes past a group.
 const SLACK: usize = 20;
-
-/// An array of the expression for each lane. Only constant indices keep a group in registers, and
-/// the optimizer won't unroll a loop this large.
-macro_rules! each_lane {
-    ($lane:ident => $body:expr) => {
-        each_lane!(@ $lane, $body, 0 1 2 3 4 5 6 7)
-    };
-    (@ $lane:ident, $body:expr, $($i:literal)*) => {
-        [$({
-            let $lane: usize = $i;
-            $body
-        }),*]
-    };
-}
 
 /// Runs the body for each number below a constant `count` of at most 64, for the same reason.
 macro_rules! unrolled {
@@ -56,5 +41,4 @@ macro_rules! unrolled {
     };
 }
 
-pub(super) use each_lane;
 use unrolled;

@@ -6,9 +6,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, i16x16, u16x16, u32x8};
 
 use super::gather::gather;
-use super::plan::{MAX_CELLS, Plan};
+use super::plan::{BatchPlan, MAX_CELLS};
 use super::stream::Alignment;
-use super::{LANES, SLACK, lanes};
+use super::{SLACK, lanes};
+use crate::batch::group::LANES;
 use crate::batch::queues::{Queues, QueuesOf};
 use crate::coder::Encoder;
 
@@ -27,8 +28,8 @@ pub(super) fn write_pairs<S: Simd, C: Encoder<T>, T>(
     partial: u8,
     start: u32,
 ) -> Option<(usize, u8)> {
-    let (slot, bits) = (&Plan::<C, T>::LAYOUT.slots[0], 2 * Plan::<C, T>::BITS);
-    let alignment = Alignment::new(simd, bits, Plan::<C, T>::PAIR_SHUFFLES, start);
+    let (slot, bits) = (&BatchPlan::<C, T>::LAYOUT.slots[0], 2 * BatchPlan::<C, T>::BITS);
+    let alignment = Alignment::new(simd, bits, BatchPlan::<C, T>::PAIR_SHUFFLES, start);
     let weights = i16x16::from_fn(simd, |i| 1 << (i % 2 * bits / 2));
     let rest = u32x8::splat(simd, bits as u32) - alignment.shifts;
     let cursors = &mut QueuesOf::<C, T>::PLAN.start();

@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::LANES;
-use super::lanes::{self, has_lanes};
-use super::stream::Shuffles;
+use super::stream::{MAX_WORDS, Shuffles};
+use super::support::{has_lanes, has_shifted_form, has_unchecked_offsets};
+use crate::batch::group::LANES;
 use crate::batch::queues::{CAPACITY, QueuePlan};
 use crate::codec::specialized::family;
 use crate::codec::{Form, Leaf, Scalar, ScalarCodec};
@@ -14,7 +14,6 @@ use crate::schema::{Schema, Shape};
 /// A larger record gains little, and its own arrays are batched in its stead.
 pub(super) const MAX_SLOTS: usize = 64;
 pub(super) const MAX_CELLS: usize = 64;
-pub(super) const MAX_WORDS: usize = 32;
 /// Eight decoded records sit on the stack, skipped fields and all.
 const MAX_SIZE: usize = 1024;
 
@@ -48,7 +47,7 @@ pub(super) struct Queued {
 /// The queues hold at least a group.
 const MAX_QUEUED: usize = CAPACITY / LANES;
 
-pub(super) struct Layout {
+pub(super) struct RecordLayout {
     pub bits: usize,
     pub slots: [Slot; MAX_SLOTS],
     pub count: usize,
@@ -62,10 +61,10 @@ pub(super) struct Layout {
     pub scales: bool,
 }
 
-pub(super) struct Plan<C, T>(PhantomData<(C, T)>);
+pub(super) struct BatchPlan<C, T>(PhantomData<(C, T)>);
 
-impl<C: Encoder<T>, T> Plan<C, T> {
-    pub const LAYOUT: &'static Layout = &Layout::of(C::SCHEMA, size_of::<T>());
+impl<C: Encoder<T>, T> BatchPlan<C, T> {
+    pub const LAYOUT: &'static RecordLayout = &RecordLayout::of(C::SCHEMA, size_of::<T>());
     pub const BITS: usize = Self::LAYOUT.bits;
     pub const SLOTS: usize = Self::LAYOUT.count;
     pub const SHUFFLES: &'static Shuffles = &Shuffles::new(Self::BITS);
@@ -74,10 +73,10 @@ impl<C: Encoder<T>, T> Plan<C, T> {
 
 /// Whether runs of `T` can be batched.
 pub(in crate::batch) const fn suits<C: Encoder<T>, T>() -> bool {
-    Plan::<C, T>::LAYOUT.in_lanes() > 0
+    BatchPlan::<C, T>::LAYOUT.in_lanes() > 0
 }
 
-impl Layout {
+impl RecordLayout {
     const NONE: Self = {
         let slot = Slot { offset: 0, place: 0, scalar: &Leaf::UNUSED.scalars()[0] };
         Self {
@@ -105,8 +104,8 @@ impl Layout {
         }
         let scalar = layout.slots[0].scalar;
         if layout.count == 1 && layout.bits == scalar.domain.bits() as usize {
-            layout.pairs = matches!(layout.bits, 4..=14) && lanes::has_unchecked_offsets(scalar);
-            layout.scales = lanes::has_shifted_form(scalar);
+            layout.pairs = matches!(layout.bits, 4..=14) && has_unchecked_offsets(scalar);
+            layout.scales = has_shifted_form(scalar);
         }
         layout
     }

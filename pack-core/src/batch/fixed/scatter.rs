@@ -1,14 +1,14 @@
 //! A source that hands each record's own decoder its finished numbers.
 
-use super::LANES;
 use super::image::{Image, take_raw};
-use super::plan::{MAX_WORDS, Slot};
+use super::plan::Slot;
+use super::stream::MAX_WORDS;
+use crate::batch::group::LANES;
 use crate::batch::queues::{Cursors, Queues};
 use crate::batch::silent::Silent;
 use crate::bits::ReadBits;
-use crate::codec::{Leaf, MAX_AXES, Raw, each_axis};
+use crate::codec::{Geometry, Leaf, MAX_AXES, Raw, each_axis};
 use crate::coder::Source;
-use crate::geometry::Geometry;
 
 /// The words of each record, with room to look 64 bits ahead.
 pub(super) type Others = [[u32; LANES]; MAX_WORDS + 3];

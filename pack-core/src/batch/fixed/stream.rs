@@ -7,10 +7,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u8x16, u8x32, u32x4, u32x8};
 
-use super::plan::MAX_WORDS;
 use super::transpose::{BLOCK, to_lanes, to_records};
-use super::{LANES, each_lane};
+use crate::batch::group::{LANES, each_lane};
 use crate::bits::mask;
+
+pub(super) const MAX_WORDS: usize = 32;
 
 /// With room for the bits that alignment pushes into a further word, and for whole blocks.
 pub(super) type Words<S> = [u32x8<S>; MAX_WORDS + BLOCK];

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u32x4, u32x8};
 
-use super::LANES;
+use crate::batch::group::LANES;
 use crate::simd::transpose_halves;
 
 /// The words in 128 bits.

@@ -8,13 +8,12 @@ use crate::batch::queues::{Cursors, Queues, QueuesOf};
 use crate::batch::silent::Silent;
 use crate::batch::words;
 use crate::bits::{WriteBits, load_partial, load_short, mask, overflow};
-use crate::codec::each_axis;
+use crate::codec::{Geometry, each_axis};
 use crate::coder::{Encoder, Sink};
-use crate::geometry::Geometry;
 use crate::simd::with_simd;
 
-/// A chunk ends once it is half full. If a record overruns it, it is dropped, and the run is left to
-/// the code for single values.
+/// A chunk ends once it is half full. If a record overruns it, it is dropped, and the run is left
+/// to the code for single values.
 const CHUNK_BYTES: usize = 1024;
 /// A longer list is better batched by itself.
 const LONGEST_LIST: usize = 64;
@@ -120,7 +119,8 @@ impl Chunk<'_> {
         } else if len < 4 {
             self.store(0, self.word | load_partial(bytes) << shift);
         } else if len < CHUNK_BYTES {
-            // Each word takes its first bits from a load one byte earlier, so none waits for another.
+            // Each word takes its first bits from a load one byte earlier, so none waits for
+            // another.
             let load =
                 |at: usize| bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
             self.store(0, self.word | load(0) << shift);

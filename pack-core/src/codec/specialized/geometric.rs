@@ -2,8 +2,7 @@
 
 use super::LeafCoder;
 use crate::bits::{ReadBits, WriteBits};
-use crate::codec::{Codes, Domain, Form, Leaf, MAX_AXES, Raw};
-use crate::geometry::Geometry;
+use crate::codec::{Codes, Domain, Form, Geometry, Leaf, MAX_AXES, Raw};
 
 /// The geometry codecs on f32 values.
 pub enum Geometric {}

@@ -1,12 +1,15 @@
 //! Structs, enums and tuples. The derive only lists their fields; what is done with each is here.
 
+mod members;
 mod place;
 mod read;
 mod write;
 
 use core::marker::PhantomData;
 
-pub use read::Reading;
+use members::is_bare_tag;
+pub use members::{Item, Member, Record, Visit, VisitPairs, member_schema};
+pub use read::{Build, Reading, VisitMut};
 use read::{
     CHANGE, SNAP_AND_CHANGE, Snapping, WHOLE, read_outlined, read_whole, update, update_outlined,
 };
@@ -15,101 +18,17 @@ use write::{
     write_outlined, write_whole,
 };
 
-use super::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, Stop};
+use super::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::bits::Word;
-use crate::codec::InvalidCodec;
+use crate::diagnostic::InvalidCodec;
 use crate::schema::{Field, Schema, Shape};
-use crate::{BitWriter, Cause, Encode, Result};
+use crate::{Cause, Result};
 
 /// A record up to this size is always inlined, which makes its fields' offsets constants.
 pub(crate) const INLINE_BITS: u64 = 2048;
 
 /// The derive splits a variant with more fields than this into [groups](group).
 pub(crate) const MOST_FIELDS_INLINE: usize = 64;
-
-/// One field, with its codec.
-#[allow(missing_docs)]
-pub trait Member {
-    type Value;
-    type Codec: Encoder<Self::Value>;
-}
-
-/// A field of a standard type, which takes the attributes of the field that holds that type.
-#[derive(Debug)]
-pub struct Item<T, A>(PhantomData<(T, A)>);
-
-impl<T: Encode, A: Attributes> Member for Item<T, A> {
-    type Value = T;
-    type Codec = Auto<A>;
-}
-
-/// The schema of a field.
-pub const fn member_schema<F: Member>() -> &'static Schema {
-    F::Codec::SCHEMA
-}
-
-/// Writes a field's default.
-pub fn write_default<F: Member>(value: F::Value, writer: &mut BitWriter<'_>) -> Result<()> {
-    writer.write_with::<F::Codec, _>(&value)
-}
-
-/// A type made of fields, under the attributes `A`.
-pub trait Record<A> {
-    /// A struct's or an enum's.
-    const SCHEMA: &'static Schema;
-    /// Whether it is an `Option` of what [fits a word](Encoder::FITS_WORD).
-    const IS_OPTIONAL_WORD: bool = false;
-
-    /// The position of the value's variant.
-    #[inline]
-    fn position(_: &Self) -> usize {
-        0
-    }
-
-    /// Writes the value whole, if it is an `Option` that [`IS_OPTIONAL_WORD`](Self::IS_OPTIONAL_WORD).
-    fn write_word<S: Sink>(_: &Self, _: &mut S) -> Flow {
-        Err(Stop)
-    }
-
-    /// Shows the variant, if it is an enum, and then each field.
-    fn visit<V: Visit>(value: &Self, visitor: &mut V) -> Flow;
-
-    /// Shows each field of two values of one variant.
-    fn visit_pairs<V: VisitPairs>(base: &Self, value: &Self, visitor: &mut V) -> Flow;
-}
-
-/// A record that can be decoded.
-pub trait Build<A>: Record<A> + Sized {
-    /// Reads each field of the variant at `position`.
-    fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self>;
-
-    /// Reads what [`Record::write_word`] wrote.
-    fn read_word<S: Source>(_: &mut S) -> Flow<Self> {
-        Err(Stop)
-    }
-
-    /// Shows each field.
-    fn visit_mut<V: VisitMut>(value: &mut Self, visitor: &mut V) -> Flow;
-
-    /// Duplicates each field.
-    fn rebuild(value: &Self, depth: u32) -> Result<Self, Cause>;
-}
-
-#[allow(missing_docs)]
-pub trait Visit {
-    fn variant(&mut self, position: usize);
-    fn field<F: Member>(&mut self, value: &F::Value) -> Flow;
-}
-
-#[allow(missing_docs)]
-pub trait VisitPairs {
-    fn field<F: Member>(&mut self, base: &F::Value, value: &F::Value) -> Flow;
-}
-
-#[allow(missing_docs)]
-pub trait VisitMut {
-    fn field<C: Decoder<T>, T>(&mut self, value: &mut T) -> Flow;
-}
 
 /// The codec of a record whose fields get the attributes `Inner`. A derived type's fields have
 /// their own, so a codec in `Outer`, from the field that holds it, is a mistake.
@@ -124,16 +43,6 @@ impl<Inner, Outer: Attributes> Fields<Inner, Outer> {
 
 const fn is_small(schema: &Schema) -> bool {
     matches!(schema.max_bits, Some(bits) if bits <= INLINE_BITS)
-}
-
-/// Whether it is an enum whose variants have nothing on the wire but their tags.
-const fn is_bare_tag(schema: &Schema) -> bool {
-    let Shape::Enum { variants, .. } = schema.shape else { return false };
-    let mut i = 0;
-    while i < variants.len() && matches!(variants[i].fields.shape, Shape::Struct([])) {
-        i += 1;
-    }
-    i == variants.len()
 }
 
 /// Whether a small value is coded with no loop, and no branch but those of optional leaves.

@@ -1,9 +1,32 @@
 //! Reads a record's fields, into a new value or one that exists.
 
+use super::members::{Record, is_bare_tag};
 use super::place::Place;
-use super::{Build, VisitMut, is_bare_tag};
+use crate::Cause;
 use crate::coder::{Decoder, Flow, Source, Stop, read_delta};
 use crate::schema::{Schema, Shape};
+
+/// A record that can be decoded.
+pub trait Build<A>: Record<A> + Sized {
+    /// Reads each field of the variant at `position`.
+    fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self>;
+
+    /// Reads what [`Record::write_word`] wrote.
+    fn read_word<S: Source>(_: &mut S) -> Flow<Self> {
+        Err(Stop)
+    }
+
+    /// Shows each field.
+    fn visit_mut<V: VisitMut>(value: &mut Self, visitor: &mut V) -> Flow;
+
+    /// Duplicates each field.
+    fn rebuild(value: &Self, depth: u32) -> Result<Self, Cause>;
+}
+
+#[allow(missing_docs)]
+pub trait VisitMut {
+    fn field<C: Decoder<T>, T>(&mut self, value: &mut T) -> Flow;
+}
 
 /// Leaves it to the optimizer whether to inline.
 #[inline]

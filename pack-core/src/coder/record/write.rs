@@ -1,7 +1,7 @@
 //! Writes a record's fields, whole or as changes.
 
+use super::members::{Member, Record, Visit, VisitPairs, is_bare_tag};
 use super::place::Place;
-use super::{Member, Record, Visit, VisitPairs, is_bare_tag};
 use crate::bits::Word;
 use crate::coder::{Encoder, Flow, Sink, Stop, write_delta};
 use crate::schema::{Schema, Shape};

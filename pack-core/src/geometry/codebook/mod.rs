@@ -14,15 +14,14 @@ use core::fmt;
 
 pub use code::{ByCodebook, Code, StaticCodebook};
 pub use relax::Progress;
-use shipped::Shipped;
 use symmetry::Symmetry;
 use tree::Tree;
 use voronoi::{Diagram, error_at};
 
-use super::math::{canonical_sign, moderate, normalize};
 use crate::bits::bits_for;
-use crate::codec::Number;
-use crate::{BitReader, BitWriter, Cause, Convert, InvalidCodec, Result};
+use crate::codec::geometry::math::{canonical_sign, moderate, normalize};
+use crate::diagnostic::Number;
+use crate::{BitReader, BitWriter, Cause, InvalidCodec, Result};
 
 const MAX_STORED: usize = 65_536;
 /// A symmetric codebook's codes end in the signs of x, y and z. That of w is always positive.
@@ -90,20 +89,6 @@ impl<const D: usize> Codebook<D> {
         }
         let symmetry = Symmetry::of::<D>(true);
         Ok(Self::new(relax::relax(stored, symmetry, &mut progress), symmetry))
-    }
-
-    /// A codebook of your own entries, which keep their order and are normalized.
-    ///
-    /// # Errors
-    /// If there are none or more than 65,536, if one is zero or not finite, or if two are the same.
-    pub fn from_entries(entries: &[[f32; D]]) -> Result<Self> {
-        if entries.len() > MAX_STORED {
-            return Err(Cause::TooLong { len: entries.len() as u64, max: MAX_STORED as u64 }.into());
-        }
-        let normalized =
-            |entry: &[f32; D]| Ok(normalize(moderate(entry.map(f64::from))?).map(|x| x as f32));
-        let points = entries.iter().map(normalized).collect::<Result<_>>()?;
-        Shipped::unpack(Shipped { symmetric: false, points })
     }
 
     fn new(stored: Vec<[f32; D]>, symmetry: Symmetry) -> Self {

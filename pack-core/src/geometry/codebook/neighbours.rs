@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::geometry::math::squared_distance;
+use crate::codec::geometry::math::squared_distance;
 
 /// An even spread never has this many within reach. The cap bounds the time for any other.
 const MOST: usize = 128;

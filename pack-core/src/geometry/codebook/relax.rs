@@ -10,7 +10,7 @@ use core::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use super::symmetry::Symmetry;
 use super::voronoi::{Cell, Diagram, error_at};
-use crate::geometry::math::{dot, normalize, sqrt};
+use crate::codec::geometry::math::{dot, normalize, sqrt};
 
 // Each goes from its first value to its last. At first the points shake, which frees them from
 // the spiral's pattern; in the end they settle.
@@ -95,7 +95,8 @@ fn raise(mut base: f64, mut power: u32) -> f64 {
     result
 }
 
-/// A Fibonacci spiral, or Alexa's super-Fibonacci spiral, over the part of the sphere that is stored.
+/// A Fibonacci spiral, or Alexa's super-Fibonacci spiral, over the part of the sphere that is
+/// stored.
 fn spiral<const D: usize>(index: usize, len: usize, symmetry: Symmetry) -> [f64; D] {
     let place = index as f64 + 0.5;
     let share = place / len as f64;
@@ -116,7 +117,8 @@ fn spiral<const D: usize>(index: usize, len: usize, symmetry: Symmetry) -> [f64;
     normalize(from_fn(|i| halves[i / 2][i % 2]))
 }
 
-/// The cosine and sine of a fraction of a turn, by doubling a tiny angle: the same on every platform.
+/// The cosine and sine of a fraction of a turn, by doubling a tiny angle: the same on every
+/// platform.
 fn on_circle(turns: f64) -> [f64; 2] {
     let tiny = normalize([1.0, turns * TAU / 65_536.0]);
     (0..16).fold(tiny, |[x, y], _| [x * x - y * y, 2.0 * x * y])

@@ -6,10 +6,10 @@ use super::symmetry::Symmetry;
 use super::tree::Tree;
 use super::{Codebook, MAX_STORED, unit};
 use crate::codec::Spec;
+use crate::codec::geometry::math::{dot, moderate, normalize};
 use crate::coder::declare::record;
 use crate::coder::{Attributes, Plain};
-use crate::geometry::math::dot;
-use crate::{Convert, Error, Result};
+use crate::{Cause, Convert, Error, Result};
 
 pub struct Shipped<const D: usize> {
     pub symmetric: bool,
@@ -24,6 +24,22 @@ impl Attributes for Bounded {
 }
 
 record!([const D: usize] Shipped<D> { symmetric: bool as Plain, points: Vec<[f32; D]> as Bounded });
+
+impl<const D: usize> Codebook<D> {
+    /// A codebook of your own entries, which keep their order and are normalized.
+    ///
+    /// # Errors
+    /// If there are none or more than 65,536, if one is zero or not finite, or if two are the same.
+    pub fn from_entries(entries: &[[f32; D]]) -> Result<Self> {
+        if entries.len() > MAX_STORED {
+            return Err(Cause::TooLong { len: entries.len() as u64, max: MAX_STORED as u64 }.into());
+        }
+        let normalized =
+            |entry: &[f32; D]| Ok(normalize(moderate(entry.map(f64::from))?).map(|x| x as f32));
+        let points = entries.iter().map(normalized).collect::<Result<_>>()?;
+        Shipped::unpack(Shipped { symmetric: false, points })
+    }
+}
 
 impl<const D: usize> Shipped<D> {
     fn fault(&self, symmetry: Symmetry) -> Option<&'static str> {

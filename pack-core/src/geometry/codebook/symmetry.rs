@@ -1,6 +1,6 @@
 //! Which points of the sphere a stored entry stands for.
 
-use crate::geometry::math::canonical_sign;
+use crate::codec::geometry::math::canonical_sign;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symmetry {

@@ -7,7 +7,7 @@ use core::array::from_fn;
 use core::hint::select_unpredictable;
 
 use super::symmetry::Symmetry;
-use crate::geometry::math::{dot, normalize, round_to_int, squared_distance};
+use crate::codec::geometry::math::{dot, normalize, round_to_int, squared_distance};
 
 /// The most levels below a face.
 const DEPTH: u32 = 24;

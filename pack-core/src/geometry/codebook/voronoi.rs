@@ -8,7 +8,7 @@ use core::array::from_fn;
 
 use super::neighbours::{Neighbour, Neighbours};
 use super::symmetry::Symmetry;
-use crate::geometry::math::{dot, sqrt};
+use crate::codec::geometry::math::{dot, sqrt};
 
 /// The size of an uncut cell, which is all but a hemisphere.
 const FAR: f64 = 1e4;

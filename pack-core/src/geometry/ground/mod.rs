@@ -8,10 +8,9 @@ pub use code::GroundCode;
 pub use level::Level;
 use level::Numbering;
 
-use super::math::const_sqrt;
 use super::{Precision, VectorQuantizer};
-use crate::codec::Number;
-use crate::codec::message::attempt;
+use crate::codec::geometry::math::const_sqrt;
+use crate::diagnostic::{Number, attempt};
 use crate::{InvalidCodec, Quantizer, Result};
 
 /// Which axis is vertical.

@@ -2,8 +2,8 @@
 
 use alloc::{vec, vec::Vec};
 
-use crate::dynamic::{Graph, Node, NodeId};
 use crate::model::channels::Channels;
+use crate::walk::{Graph, Node, NodeId};
 
 /// A channel keeps a uniform sample of this many of its codes.
 const MAX_ROWS: usize = 1 << 15;

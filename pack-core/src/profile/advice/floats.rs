@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::{Proposal, Samples};
-use crate::codec::{FloatWidth, Form, Leaf, Primitive, Scalar, ScalarCodec, per_axis};
-use crate::geometry::{Geometry, GeometryKind};
+use crate::codec::{
+    FloatWidth, Form, Geometry, GeometryKind, Leaf, Primitive, Scalar, ScalarCodec, per_axis,
+};
 
 /// The share of its extent that a range gains at each end.
 const MARGIN: f64 = 0.05;
@@ -78,7 +79,7 @@ pub fn propose(leaf: &Leaf, width: FloatWidth, samples: &Samples) -> Option<Prop
 
 /// The value of `scale`, if the leaf has one.
 pub fn scale(leaf: &Leaf) -> Option<String> {
-    let is_scaled = matches!(leaf.scalars().first()?.codec, ScalarCodec::Scale(_));
+    let is_scaled = matches!(leaf.scalars().first()?.codec, ScalarCodec::Scale { .. });
     is_scaled.then(|| list(leaf.scalars().iter().filter_map(Scalar::step).map(Literal)))
 }
 

@@ -7,12 +7,24 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::Suggestion;
 use super::samples::{Samples, Size};
 use super::tree::Node;
 use crate::bits::{bits_for, mask};
 use crate::codec::{Delta, Leaf, Primitive};
 use crate::schema::Shape;
+
+/// Attributes that suit the recorded values of a field. They know nothing of other values.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// Source text. Each attribute takes the place of the field's own codec, `#[delta]` or
+    /// `max_len`; what it doesn't mention stays.
+    pub attribute: String,
+    /// An estimate of the bits saved in a mean record. Negative if a range has to grow.
+    pub saved_bits: f64,
+    /// The new codec's error bound, in the terms of `max_error`, if it has a new lossy codec.
+    pub max_error: Option<f64>,
+}
 
 /// A change of attribute must save this many bits of each value that it applies to.
 const WORTHWHILE_BITS: f64 = 1.0;

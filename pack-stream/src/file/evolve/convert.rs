@@ -1,6 +1,7 @@
 //! Carries numbers from one codec to another, and never clamps them.
 
-use pack_core::codec::{Codes, FloatWidth, Form, Leaf, MAX_AXES, Mapping, Primitive, Raw, Wide};
+use pack_core::__private::codec::{Form, MAX_AXES, Mapping, Raw, Wide};
+use pack_core::dynamic::{Codes, FloatWidth, Leaf, Primitive};
 
 use crate::Value;
 

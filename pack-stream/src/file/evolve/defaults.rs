@@ -1,9 +1,8 @@
 //! Takes a part out of a field's default, for an element or a field that a file lacks.
 
-use pack_core::dynamic::{Budget, Graph, Node, NodeId};
+use pack_core::__private::walk::{Budget, Graph};
+use pack_core::dynamic::{Node, NodeId};
 use pack_core::{BitReader, BitWriter, Result};
-
-use crate::file::plain;
 
 /// The way to a node: each parent, and the step into its child.
 pub(super) type Trail = [(NodeId, u64)];
@@ -19,10 +18,10 @@ impl Part {
     pub fn at(graph: &Graph, trail: &Trail) -> Result<Option<Self>> {
         for (depth, &(parent, step)) in trail.iter().enumerate().rev() {
             let field = graph.fields(parent).get(step as usize);
-            let Some(write) = field.and_then(|field| field.default) else { continue };
+            let Some(default) = field.and_then(|field| field.default.as_ref()) else { continue };
             let mut bytes = Vec::new();
             let mut out = BitWriter::growing(&mut bytes);
-            write(&mut out)?;
+            default.write(&mut out)?;
             out.finish()?;
             let mut input = BitReader::new(&bytes);
             if trail[depth + 1..]
@@ -49,7 +48,7 @@ fn enter(graph: &Graph, parent: NodeId, step: u64, input: &mut BitReader<'_>) ->
         Node::Enum(variants) => variants.read(input) == Ok(step as usize),
         node @ (Node::Struct(_) | Node::Array { .. }) => (0..step)
             .filter_map(|earlier| node.child(earlier))
-            .all(|earlier| plain::skip(graph, earlier, input, &mut budget).is_ok()),
+            .all(|earlier| graph.skip(earlier, input, &mut budget).is_ok()),
         _ => false,
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a value that an earlier or later version of its type wrote.
 //!
-//! The two schemas are matched by name once, into a plan. The plan then turns each value's old plain
-//! bits into the plain bits of the new type, which decodes them as usual.
+//! The two schemas are matched by name once, into a plan. The plan then turns each value's old
+//! plain bits into the plain bits of the new type, which decodes them as usual.
 
 mod convert;
 mod defaults;
@@ -11,10 +11,10 @@ mod plan;
 mod planner;
 mod run;
 
-use pack_core::dynamic::{Budget, Graph};
+use pack_core::__private::walk::{Budget, Graph};
 use pack_core::{BitReader, BitWriter, Limits};
 
-use self::plan::Plan;
+use self::plan::MigrationPlan;
 use super::FileError;
 
 /// Turns plain bits under one schema into plain bits under another.
@@ -22,7 +22,7 @@ use super::FileError;
 pub struct Transcoder {
     old: Graph,
     new: Graph,
-    plan: Plan,
+    plan: MigrationPlan,
 }
 
 impl Transcoder {

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Add;
 
-use pack_core::codec::Leaf;
-use pack_core::dynamic::{Field, Graph, Node, NodeId};
+use pack_core::__private::walk::Graph;
+use pack_core::dynamic::{Field, Leaf, Node, NodeId};
 
 use super::convert;
 use crate::file::FileError;
@@ -39,6 +39,8 @@ struct Score {
     dropped: u64,
     /// The newtypes, and the fields of tuples, that come or go.
     changes: u64,
+    /// Some of those are newtypes.
+    rewraps: bool,
     /// The `Option`s that come or go.
     options: u64,
     /// Some part can't be bridged.
@@ -53,9 +55,11 @@ impl Score {
         Self { kept: 1, places: (pair ^ pair >> 29).wrapping_pow(3), ..Self::default() }
     }
 
-    /// Whether this is as simple an account of the change as `best`, and gives another value.
+    /// Whether this gives another value than `best`, and is as likely an account of the change: as
+    /// simple, or keeping as much where `best` only supposes that newtypes came or went.
     fn rivals(self, best: Self) -> bool {
-        self.kept > 0 && self.places != best.places && self.changes <= best.changes && !self.fails
+        let is_likely = self.changes <= best.changes || best.rewraps && self.kept == best.kept;
+        self.kept > 0 && self.places != best.places && is_likely && !self.fails
     }
 
     /// Readings that keep nothing give no grounds to choose between them.
@@ -75,6 +79,7 @@ impl Add for Score {
             kept: self.kept.saturating_add(other.kept),
             dropped: self.dropped.saturating_add(other.dropped),
             changes: self.changes.saturating_add(other.changes),
+            rewraps: self.rewraps || other.rewraps,
             options: self.options.saturating_add(other.options),
             fails: self.fails || other.fails,
             places: self.places.wrapping_add(other.places),
@@ -184,9 +189,8 @@ impl<'a> Pairing<'a> {
             Reading::Through(a, b) if recurses.contains(&true) => {
                 self.score(a, b, [recursed[0] | recurses[0], recursed[1] | recurses[1]])
             }
-            Reading::Through(a, b) => {
-                Ok(self.score(a, b, recursed)? + Score { changes: 1, ..Score::default() })
-            }
+            Reading::Through(a, b) => Ok(self.score(a, b, recursed)?
+                + Score { changes: 1, rewraps: true, ..Score::default() }),
             Reading::IntoOption(a, b) | Reading::OutOfOption(a, b) => {
                 Ok(self.score(a, b, recursed)? + Score { options: 1, ..Score::default() })
             }

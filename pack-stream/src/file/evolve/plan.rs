@@ -1,12 +1,12 @@
 //! How each part of an old value becomes a part of the new one.
 
-use pack_core::dynamic::{NodeId, WriteDefault};
+use pack_core::dynamic::NodeId;
 
 pub(super) type PairId = usize;
 
 /// The pairs of an old and a new node that a value can reach, the roots first.
 #[derive(Clone, Debug)]
-pub(super) struct Plan(pub Vec<Pair>);
+pub(super) struct MigrationPlan(pub Vec<Pair>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
@@ -51,7 +51,8 @@ pub(super) enum Bridge {
 pub(super) enum Origin {
     /// The old field at this position.
     Old(usize, PairId),
-    Default(WriteDefault),
+    /// The field's own default.
+    Default,
     /// Its place in the default of a field that holds it, or else so many zeros.
     PartOfDefault(Option<u32>),
     /// `None` takes one zero bit, and a type with only one value takes none.
@@ -70,7 +71,7 @@ impl Origin {
     }
 }
 
-impl Plan {
+impl MigrationPlan {
     /// Takes pairs whose `same` speaks only of their own bits. A change in a part is a change in
     /// all that hold it.
     pub fn new(mut pairs: Vec<Pair>) -> Self {

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use pack_core::dynamic::{Field, Graph, Node, NodeId};
+use pack_core::__private::walk::Graph;
+use pack_core::dynamic::{Field, Node, NodeId};
 
 use super::convert;
 use super::moves::Dropped;
 use super::pairing::{
     Kinds, Pairing, Reading, fixed_len, implied_bits, is_position, option_of, positions_in,
 };
-use super::plan::{Bridge, Origin, Pair, PairId, Plan};
+use super::plan::{Bridge, MigrationPlan, Origin, Pair, PairId};
 use crate::file::FileError;
-use crate::file::schema::type_of;
 
 type Result<T> = std::result::Result<T, FileError>;
 
@@ -20,7 +20,7 @@ const AMBIGUOUS: &str = "a tuple has changed, and it is unclear whether a newtyp
 /// An error names no more dropped fields than this.
 const NAMED_FIELDS: usize = 8;
 
-pub(super) fn plan(old: &Graph, new: &Graph) -> Result<Plan> {
+pub(super) fn plan(old: &Graph, new: &Graph) -> Result<MigrationPlan> {
     let pairing = Pairing::new(old, new);
     let mut planner = Planner {
         pairing,
@@ -37,7 +37,7 @@ pub(super) fn plan(old: &Graph, new: &Graph) -> Result<Plan> {
         let same = keeps_bits(&bridge, &old[from], &new[to]);
         planner.pairs[id] = Pair { old: Some(from), new: to, bridge, same };
     }
-    Ok(Plan::new(planner.pairs))
+    Ok(MigrationPlan::new(planner.pairs))
 }
 
 /// What lies round a pair.
@@ -117,7 +117,7 @@ impl Planner<'_> {
         let graph = self.pairing.new;
         let (old, new) = (&self.pairing.old[from], &graph[to]);
         let refuse = |remedy| {
-            let (old, new) = (type_of(old), type_of(new));
+            let (old, new) = (old.kind_name(), new.kind_name());
             Bridge::Refused(format!(
                 "the type has changed from {old} to {new}, which can't be bridged{remedy}"
             ))
@@ -233,8 +233,8 @@ impl Planner<'_> {
 
     fn added(&mut self, field: &Field, context: Context) -> Origin {
         let zeros = implied_bits(self.pairing.new, field.node);
-        match (field.default, zeros) {
-            (Some(default), _) => Origin::Default(default),
+        match (&field.default, zeros) {
+            (Some(_), _) => Origin::Default,
             _ if context.has_default => Origin::PartOfDefault(zeros),
             (None, Some(bits)) => Origin::Zeros(bits),
             (None, None) => {

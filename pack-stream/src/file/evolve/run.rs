@@ -1,15 +1,15 @@
 //! Carries out a plan on one value.
 
-use pack_core::bits::WriteBits;
-use pack_core::codec::{Leaf, MAX_AXES};
-use pack_core::dynamic::{Budget, Fault, Node, NodeId};
+use pack_core::__private::bits::{ReadBits, WriteBits};
+use pack_core::__private::codec::MAX_AXES;
+use pack_core::__private::walk::{Budget, Fault};
+use pack_core::dynamic::{Leaf, Node, NodeId};
 use pack_core::{BitReader, BitWriter, Cause};
 
 use super::defaults::Part;
 use super::pairing::{fixed_len, scalars_of};
 use super::plan::{Bridge, Origin, Pair, PairId};
 use super::{Transcoder, convert};
-use crate::file::plain;
 use crate::{FileError, Value};
 
 /// It is boxed, to keep the frames of a deep value small.
@@ -118,12 +118,12 @@ impl Run<'_, '_, '_> {
         let mut start = self.input.clone();
         self.skip(old)?;
         let bits = self.input.bit_position() - start.bit_position();
-        plain::copy_bits(&mut start, bits, self.out).map_err(stored)
+        copy_bits(&mut start, bits, self.out)
     }
 
     fn skip(&mut self, old: NodeId) -> Result {
         self.budget.charge(1, 1).map_err(stored)?;
-        let skipped = plain::skip(&self.transcoder.old, old, self.input, &mut self.budget);
+        let skipped = self.transcoder.old.skip(old, self.input, &mut self.budget);
         skipped.map_err(|fault| stored(*fault.cause()))
     }
 
@@ -169,7 +169,10 @@ impl Run<'_, '_, '_> {
         self.trail.push((parent, step));
         match origin {
             Origin::Old(_, pair) | Origin::Pair(pair) => self.pair(pair)?,
-            Origin::Default(write) => write(self.out).map_err(bad_default)?,
+            Origin::Default => {
+                let default = &self.transcoder.new.fields(parent)[step as usize].default;
+                default.iter().try_for_each(|it| it.write(self.out)).map_err(bad_default)?;
+            }
             Origin::PartOfDefault(zeros) => self.part_of_default(parent, step, zeros)?,
             Origin::Zeros(count) => self.out.put(0, count),
         }
@@ -184,9 +187,9 @@ impl Run<'_, '_, '_> {
             return zeros.map(|count| self.out.put(0, count)).ok_or_else(not_in_default);
         };
         let (mut start, mut end, mut budget) = (part.bits(), part.bits(), Budget::UNLIMITED);
-        plain::skip(graph, node, &mut end, &mut budget).map_err(|fault| stored(*fault.cause()))?;
+        graph.skip(node, &mut end, &mut budget).map_err(|fault| stored(*fault.cause()))?;
         let bits = end.bit_position() - start.bit_position();
-        plain::copy_bits(&mut start, bits, self.out).map_err(stored)
+        copy_bits(&mut start, bits, self.out)
     }
 
     fn some(&mut self, option: NodeId, inner: PairId) -> Result {
@@ -273,7 +276,7 @@ impl Run<'_, '_, '_> {
 
     fn string(&mut self, pair: &Pair) -> Result {
         let len = self.length(pair)?;
-        plain::copy_bits(self.input, len.saturating_mul(8), self.out).map_err(stored)
+        copy_bits(self.input, len.saturating_mul(8), self.out)
     }
 
     /// Carries the number of elements over.
@@ -319,7 +322,7 @@ impl Run<'_, '_, '_> {
             let codes = old.leaf.read(self.input).map_err(stored)?;
             group
                 .iter_mut()
-                .zip(Value::components(old.leaf, codes))
+                .zip(old.leaf.components(codes).map(Value::from))
                 .for_each(|(slot, v)| *slot = v);
         }
         for (first, group) in values[..new_len].chunks(components(new.leaf)).enumerate() {
@@ -338,7 +341,7 @@ impl Run<'_, '_, '_> {
         let codes = leaf.read(&mut part.ok_or_else(not_in_default)?.bits()).map_err(stored)?;
         values
             .iter_mut()
-            .zip(Value::components(leaf, codes))
+            .zip(leaf.components(codes).map(Value::from))
             .for_each(|(slot, value)| *slot = value);
         Ok(())
     }
@@ -365,4 +368,13 @@ fn not_in_default() -> Box<Problem> {
 
 fn bad_default(error: pack_core::Error) -> Box<Problem> {
     incompatible(format!("the field's default can't be encoded: {error}"))
+}
+
+fn copy_bits(input: &mut BitReader<'_>, mut count: u64, out: &mut BitWriter<'_>) -> Result {
+    while count > 0 {
+        let step = count.min(56) as u32;
+        out.put(input.take(step).ok_or_else(|| stored(Cause::Truncated))?, step);
+        count -= u64::from(step);
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use pack_core::bits::{ReadBits, varint};
+use pack_core::__private::bits::{ReadBits, varint};
 use pack_core::{BitReader, BitWriter, Cause};
 
 use crate::file::{FileError, FileKind};

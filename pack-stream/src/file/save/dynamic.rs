@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use pack_core::__private::walk::{Graph, Skipper};
 use pack_core::BitReader;
-use pack_core::dynamic::Graph;
 
-use super::container::Container;
+use super::container::{self, Container};
 use super::{SaveOptions, coded, meter};
-use crate::file::plain::Skipper;
 use crate::file::{FieldCost, FileError, FileSchema, Value};
 
 /// A save read through its own schema, for tools and for migrations written by hand.
@@ -54,7 +53,7 @@ impl DynamicSave {
         SaveOptions::new().open_from_bytes(bytes)
     }
 
-    pub(super) fn new(file: &[u8], options: SaveOptions) -> Result<Self, FileError> {
+    fn new(file: &[u8], options: SaveOptions) -> Result<Self, FileError> {
         let Container { schema, body, expanded_len } = Container::parse(file)?;
         Ok(Self { schema: FileSchema::parse(schema)?, body: body.into(), expanded_len, options })
     }
@@ -82,8 +81,8 @@ impl DynamicSave {
     /// The value.
     ///
     /// # Errors
-    /// If it is invalid or over the limits. Each of its scalars counts the size of a [`Value`], so a
-    /// large save may need a higher [`max_allocation`](SaveOptions::max_allocation).
+    /// If it is invalid or over the limits. Each of its scalars counts the size of a [`Value`], so
+    /// a large save may need a higher [`max_allocation`](SaveOptions::max_allocation).
     pub fn value(&self) -> Result<Value, FileError> {
         let mut allocation = self.options.allocation(self.file_len());
         let plain = self.options.expand(&self.container(), self.schema.graph())?;
@@ -94,9 +93,13 @@ impl DynamicSave {
         Ok(value)
     }
 
-    /// The value's plain bits, once a walk of them has kept to the limits.
-    #[doc(hidden)]
-    pub fn checked_bits(&self) -> Result<Cow<'_, [u8]>, FileError> {
+    /// The value as [`encode`](pack_core::encode) wrote it, for a
+    /// [`Walker`](pack_core::dynamic::Walker) with this save's [schema](FileSchema::type_schema).
+    /// That takes far less memory than a [`value`](Self::value).
+    ///
+    /// # Errors
+    /// If it is invalid or over the limits.
+    pub fn message(&self) -> Result<Cow<'_, [u8]>, FileError> {
         let graph = self.schema.graph();
         let plain = self.options.expand(&self.container(), graph)?;
         let mut skipper = Skipper { input: &mut BitReader::new(&plain), in_bulk: None };
@@ -129,5 +132,23 @@ impl DynamicSave {
             body: &self.body,
             expanded_len: self.expanded_len,
         }
+    }
+}
+
+impl SaveOptions {
+    /// As [`DynamicSave::open`], with these options.
+    ///
+    /// # Errors
+    /// As for [`DynamicSave::open`].
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<DynamicSave, FileError> {
+        self.open_from_bytes(&container::read_file(path.as_ref())?)
+    }
+
+    /// As [`DynamicSave::open_from_bytes`], with these options.
+    ///
+    /// # Errors
+    /// As for [`DynamicSave::open`].
+    pub fn open_from_bytes(&self, bytes: &[u8]) -> Result<DynamicSave, FileError> {
+        DynamicSave::new(bytes, *self)
     }
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use pack_core::Pack;
-use pack_core::schema::schema_of;
 
 use super::{container, load_from_bytes, save_to_bytes};
 use crate::file::{FileSchema, Transcoder, fixture};
@@ -39,8 +38,7 @@ pub fn assert_save_fixture<T: Pack>(path: impl AsRef<Path>, sample: &T) -> T {
         || save_to_bytes(sample),
         |bytes| {
             let old = FileSchema::parse(container::Container::parse(bytes)?.schema)?;
-            Transcoder::new(old.graph(), FileSchema::of(schema_of::<T>()).graph())?
-                .check_every_part()?;
+            Transcoder::new(old.graph(), FileSchema::of::<T>().graph())?.check_every_part()?;
             load_from_bytes(bytes)
         },
     )

@@ -1,8 +1,8 @@
 //! Finds where a save's bits go.
 
+use pack_core::__private::walk::{Budget, Graph, Visitor};
 use pack_core::Cause;
-use pack_core::codec::{Leaf, Length};
-use pack_core::dynamic::{Budget, Graph, NodeId, Variants, Visitor};
+use pack_core::dynamic::{Leaf, Length, NodeId, Variants};
 
 use crate::file::FileError;
 

@@ -1,4 +1,4 @@
-//! One value in a file. The format is specified in `docs/save-format.md`.
+//! One value in a file. The format is specified in `docs/formats/save.md`.
 
 mod coded;
 mod container;

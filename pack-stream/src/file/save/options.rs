@@ -4,14 +4,12 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use pack_core::dynamic::{Budget, Graph};
-use pack_core::schema::schema_of;
+use pack_core::__private::walk::{Budget, Graph};
 use pack_core::{BitReader, Cause, Limits, Pack};
 
+use super::coded;
 use super::container::{self, Container};
-use super::{DynamicSave, coded};
-use crate::file::atomic::Replacement;
-use crate::file::{FileError, FileSchema, Transcoder, limits};
+use crate::file::{AtomicFile, FileError, FileSchema, Transcoder, limits};
 
 /// Limits and settings for saves. The saving and loading functions are also methods of this type.
 ///
@@ -64,8 +62,8 @@ impl SaveOptions {
     /// As for [`save`](crate::save).
     pub fn save<T: Pack>(&self, path: impl AsRef<Path>, value: &T) -> Result<(), FileError> {
         let (path, bytes) = (path.as_ref(), self.save_to_bytes(value)?);
-        let write = |mut new: Replacement| new.file().write_all(&bytes).and_then(|()| new.commit());
-        Replacement::of(path).and_then(write).map_err(|error| FileError::at(path, error))
+        let write = |mut new: AtomicFile| new.write_all(&bytes).and_then(|()| new.commit());
+        AtomicFile::create(path).and_then(write).map_err(|error| FileError::at(path, error))
     }
 
     /// As [`load`](crate::load), with these options.
@@ -81,7 +79,7 @@ impl SaveOptions {
     /// # Errors
     /// As for [`save_to_bytes`](crate::save_to_bytes).
     pub fn save_to_bytes<T: Pack>(&self, value: &T) -> Result<Vec<u8>, FileError> {
-        let schema = FileSchema::for_writing(schema_of::<T>())?;
+        let schema = FileSchema::for_writing::<T>()?;
         let room = Container::room(schema.as_bytes());
         let bytes = encode_after(room, value)?;
         let stored =
@@ -104,24 +102,8 @@ impl SaveOptions {
     /// # Errors
     /// As for [`load`](crate::load).
     pub fn load_from_bytes<T: Pack>(&self, bytes: &[u8]) -> Result<T, FileError> {
-        let plain = self.plain_bits_for(&FileSchema::of(schema_of::<T>()), bytes)?;
+        let plain = self.plain_bits_for(&FileSchema::of::<T>(), bytes)?;
         Ok(self.limits(bytes.len()).decode(&plain)?)
-    }
-
-    /// As [`DynamicSave::open`], with these options.
-    ///
-    /// # Errors
-    /// As for [`DynamicSave::open`].
-    pub fn open(&self, path: impl AsRef<Path>) -> Result<DynamicSave, FileError> {
-        self.open_from_bytes(&container::read_file(path.as_ref())?)
-    }
-
-    /// As [`DynamicSave::open_from_bytes`], with these options.
-    ///
-    /// # Errors
-    /// As for [`DynamicSave::open`].
-    pub fn open_from_bytes(&self, bytes: &[u8]) -> Result<DynamicSave, FileError> {
-        DynamicSave::new(bytes, *self)
     }
 
     /// The entropy-coded body, if that makes a smaller file, and one that these options load.
@@ -197,8 +179,8 @@ impl SaveOptions {
     }
 }
 
-/// The plain bits, after so many spare bytes. All but a small value is encoded twice, to learn its size: a
-/// buffer that grew would take up to three times as much.
+/// The plain bits, after so many spare bytes. All but a small value is encoded twice, to learn its
+/// size: a buffer that grew would take up to three times as much.
 fn encode_after<T: Pack>(room: usize, value: &T) -> pack_core::Result<Vec<u8>> {
     let mut bytes = vec![0; room + 4096];
     loop {

@@ -1,10 +1,9 @@
 //! Types of nothing but structs and leaves, as most entities are. They need no walk.
 
+use pack_core::__private::codec::MAX_AXES;
+use pack_core::__private::walk::{Graph, leaf_codes};
 use pack_core::BitWriter;
-use pack_core::codec::{Leaf, MAX_AXES};
-use pack_core::dynamic::{Graph, Node, NodeId};
-
-use super::shape::leaf_codes;
+use pack_core::dynamic::{Leaf, Node, NodeId};
 
 /// The leaves of such a type, in wire order.
 #[derive(Default)]

@@ -1,18 +1,19 @@
 //! Codes the parts of a value that hold no other: numbers, vectors, tags and strings.
 
+use pack_core::__private::bits::bits_for;
+use pack_core::__private::codec::{Domain, MAX_AXES};
+use pack_core::__private::entropy::{Adaptive, Coder};
 use pack_core::Cause;
-use pack_core::bits::bits_for;
-use pack_core::codec::{Codes, Domain, Leaf, MAX_AXES};
-use pack_core::entropy::{Adaptive, Coder};
+use pack_core::dynamic::{Codes, Leaf};
 
-use super::miss::Misses;
-use super::motion::{Habits, Motion, Siblings, Step};
+use super::motion::{Motion, SharedFilter, Siblings, Step};
 use super::number::{Number, tree};
+use super::residual::Residuals;
 
 /// A code with at most this many values is a symbol: it has no size, and so no velocity.
 const MAX_SYMBOLS: u64 = 16;
-/// A vector whose changes are at most this large is trembling, and may well show no change at all.
-const TREMBLE: u64 = 2;
+/// A vector whose changes are at most this large is jittering, and may well show no change at all.
+const JITTER: u64 = 2;
 /// After this many changes of zero, an axis is asked whether it moves before it is predicted.
 const SETTLED: u8 = 32;
 /// How much of a field's last new string the next may start with.
@@ -20,10 +21,10 @@ const REMEMBERED_TEXT: usize = 64;
 
 /// What is kept beside each code of an entity.
 #[derive(Default)]
-pub struct Trace {
+pub struct CodeHistory {
     /// Whether the part that starts at this code changed, the last time in the lowest bit.
-    history: u8,
-    trembles: bool,
+    changes: u8,
+    jitters: bool,
     motion: Option<Box<Motion>>,
 }
 
@@ -33,9 +34,14 @@ pub struct Changed([Adaptive; 16]);
 
 impl Changed {
     #[inline]
-    pub fn code(&mut self, coder: &mut impl Coder, trace: &mut Trace, changed: bool) -> bool {
-        let changed = coder.adaptive(&mut self.0[usize::from(trace.history & 15)], changed);
-        trace.history = trace.history << 1 | u8::from(changed);
+    pub fn code(
+        &mut self,
+        coder: &mut impl Coder,
+        history: &mut CodeHistory,
+        changed: bool,
+    ) -> bool {
+        let changed = coder.adaptive(&mut self.0[usize::from(history.changes & 15)], changed);
+        history.changes = history.changes << 1 | u8::from(changed);
         changed
     }
 }
@@ -72,11 +78,11 @@ impl Symbols {
     pub fn code_change(
         &mut self,
         coder: &mut impl Coder,
-        trace: &mut Trace,
+        history: &mut CodeHistory,
         old: i64,
         symbol: i64,
     ) -> Result<i64, Cause> {
-        if !self.changed.code(coder, trace, symbol != old) {
+        if !self.changed.code(coder, history, symbol != old) {
             Ok(old)
         } else if self.count == 2 {
             Ok(1 - old)
@@ -103,21 +109,21 @@ pub fn symbol_domain(leaf: &Leaf) -> Option<Domain> {
 
 /// What the leaves of one entity share while it is coded.
 #[derive(Default)]
-pub struct Moment {
+pub struct EntityContext {
     pub tick: u64,
     siblings: Siblings,
-    trembling: bool,
+    jittering: bool,
     moving: bool,
 }
 
-impl Moment {
+impl EntityContext {
     pub fn at(tick: u64) -> Self {
         Self { tick, ..Self::default() }
     }
 
-    /// Whether the entity only trembles. Then asking if it changed would cost more than it saves.
-    pub fn is_restless(&self) -> bool {
-        self.trembling && !self.moving
+    /// Whether the entity only jitters. Then asking if it changed would cost more than it saves.
+    pub fn is_only_jittering(&self) -> bool {
+        self.jittering && !self.moving
     }
 }
 
@@ -133,7 +139,7 @@ pub struct Vector {
 
 struct Axis {
     domain: Domain,
-    habits: Habits,
+    shared: SharedFilter,
     wakes: [Adaptive; 2],
     new: Number,
     last_new: i64,
@@ -143,7 +149,7 @@ impl Vector {
     pub fn new(leaf: &Leaf) -> Self {
         let axis = |domain: Domain| Axis {
             domain,
-            habits: Habits::default(),
+            shared: SharedFilter::default(),
             wakes: Default::default(),
             new: Number::default(),
             last_new: if domain.contains(0) { 0 } else { domain.min },
@@ -173,42 +179,44 @@ impl Vector {
         &mut self,
         coder: &mut C,
         leaf: &Leaf,
-        (codes, traces): (&mut [i64], &mut [Trace]),
+        (codes, histories): (&mut [i64], &mut [CodeHistory]),
         new: &Codes,
-        (moment, misses): (&mut Moment, &mut Misses),
+        (context, residuals): (&mut EntityContext, &mut Residuals),
     ) -> bool {
-        let assumed = traces[0].trembles && traces[0].history != 0;
+        let assumed = histories[0].jitters && histories[0].changes != 0;
         let differs = !C::DECODES && codes.iter().zip(new).any(|(a, b)| a != b);
-        if !assumed && !self.changed.code(coder, &mut traces[0], differs) {
+        if !assumed && !self.changed.code(coder, &mut histories[0], differs) {
             return false;
         }
-        let mut changed = self.faces > 0 && self.code_face(coder, leaf, codes, traces, new[0]);
+        let mut changed = self.faces > 0 && self.code_face(coder, leaf, codes, histories, new[0]);
         let mut largest = 0;
         for i in self.faces..codes.len() {
             let axis = &mut self.axes[i];
-            let motion = traces[i].motion.get_or_insert_with(|| Box::new(Motion::new(moment.tick)));
+            let motion =
+                histories[i].motion.get_or_insert_with(|| Box::new(Motion::new(context.tick)));
             let change = if C::DECODES { 0 } else { axis.domain.difference(codes[i], new[i]) };
             let mut nonzero = !assumed && !changed && i + 1 == codes.len();
             if motion.rests >= SETTLED && !nonzero {
-                let wakes = &mut axis.wakes[usize::from(moment.siblings.surprised())];
+                let wakes = &mut axis.wakes[usize::from(context.siblings.deviates())];
                 nonzero = coder.adaptive(wakes, change != 0);
                 if !nonzero {
-                    motion.rest(moment.tick);
+                    motion.rest(context.tick);
                     continue;
                 }
             }
-            let step = Step { tick: moment.tick, change, nonzero };
-            let change = motion.code(coder, step, &mut axis.habits, &mut moment.siblings, misses);
+            let step = Step { tick: context.tick, change, nonzero };
+            let change =
+                motion.code(coder, step, &mut axis.shared, &mut context.siblings, residuals);
             codes[i] = axis.domain.add(codes[i], change);
             changed |= change != 0;
             largest = largest.max(change.unsigned_abs());
         }
         if assumed {
-            traces[0].history = traces[0].history << 1 | u8::from(changed);
+            histories[0].changes = histories[0].changes << 1 | u8::from(changed);
         }
-        traces[0].trembles = codes.len() > 1 && largest <= TREMBLE;
-        moment.trembling |= traces[0].trembles;
-        moment.moving |= largest > TREMBLE;
+        histories[0].jitters = codes.len() > 1 && largest <= JITTER;
+        context.jittering |= histories[0].jitters;
+        context.moving |= largest > JITTER;
         changed
     }
 
@@ -220,7 +228,7 @@ impl Vector {
         coder: &mut impl Coder,
         leaf: &Leaf,
         codes: &mut [i64],
-        traces: &mut [Trace],
+        histories: &mut [CodeHistory],
         face: i64,
     ) -> bool {
         if !coder.adaptive(&mut self.turned, face != codes[0]) {
@@ -230,19 +238,33 @@ impl Vector {
         let face =
             domain.add(0, self.face.signed(coder, domain.difference(0, face), domain.bits()));
         let (mut old, mut older) = ([0; MAX_AXES], [0; MAX_AXES]);
-        for (i, trace) in traces.iter().enumerate() {
-            let velocity = trace.motion.as_ref().map_or(0, |motion| motion.velocity());
+        for (i, history) in histories.iter().enumerate() {
+            let velocity = history.motion.as_ref().map_or(0, |motion| motion.velocity());
             (old[i], older[i]) = (codes[i], codes[i].wrapping_sub(velocity));
         }
         let (old, older) = (leaf.reface(old, face), leaf.reface(older, face));
-        for (i, trace) in traces.iter_mut().enumerate() {
+        for (i, history) in histories.iter_mut().enumerate() {
             codes[i] = old[i];
-            if let Some(motion) = &mut trace.motion {
+            if let Some(motion) = &mut history.motion {
                 motion.set_velocity(old[i].wrapping_sub(older[i]));
             }
         }
         true
     }
+}
+
+/// The statistics of an array or a collection.
+#[derive(Default)]
+pub struct List {
+    pub changed: Changed,
+    pub array_changed: Adaptive,
+    pub new_len: Number,
+    pub len_change: Number,
+    /// These two are in the context of the element before.
+    pub inherits: [Adaptive; 2],
+    pub differs: [Adaptive; 2],
+    /// Before the first element, where a queue drops them, and before any other.
+    pub dropped: [Number; 2],
 }
 
 /// A string: the start that it shares with an earlier one, then its other bytes.

@@ -1,7 +1,7 @@
 //! Where the bits go.
 
+use pack_core::__private::entropy::{COST_PER_BIT, Coder};
 use pack_core::dynamic::NodeId;
-use pack_core::entropy::{COST_PER_BIT, Coder};
 
 /// What some bits were spent on.
 #[derive(Clone, Copy)]

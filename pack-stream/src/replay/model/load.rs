@@ -3,8 +3,8 @@
 //! A likely frame takes almost no bits, so a few bytes could stand for any number of entities and
 //! frames. A chunk must therefore have bytes in proportion to its load, and is padded if need be.
 
+use pack_core::__private::walk::Budget;
 use pack_core::Cause;
-use pack_core::dynamic::Budget;
 
 const WORK_PER_BYTE: u64 = 4096;
 const PARTS_PER_BYTE: u64 = 64;

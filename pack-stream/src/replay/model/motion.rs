@@ -1,24 +1,24 @@
 //! Predicts a code's next change, and how wrong that will be.
 //!
-//! The change is the last change plus a weighted sum of cues. The spread is the recent mean miss
-//! times a weighted product of hints. Both sets of weights are learned from the misses as they are
-//! coded, so a file stores none of them, and a field whose past says nothing loses little.
+//! Two least-mean-squares filters do that. The first adds a weighted sum of its inputs to the last
+//! change. The second scales the recent mean residual, to give the spread. Both learn their weights
+//! from the residuals as they are coded, so a file stores none.
 
-use pack_core::entropy::Coder;
+use pack_core::__private::entropy::Coder;
 
 use super::fixed::{OCTAVE, ONE, POINT, amount_at, level_of};
-use super::lanes::Lanes;
-use super::miss::{Guess, MAX_LEVEL, MIN_LEVEL, Misses};
+use super::residual::{MAX_LEVEL, MIN_LEVEL, Prediction, Residuals};
+use super::taps::Taps;
 
 /// Larger changes are remembered as this, which keeps every sum below within 64 bits.
 const MAX_CHANGE: i64 = 1 << 44;
-/// Added to the usual miss before cues are measured in it, since rounding alone misses by this
-/// much.
+/// Added to the usual residual before inputs are measured in it, since rounding alone errs
+/// by this much.
 const LEAST_UNIT: i64 = ONE / 4;
 /// A change after this many times the usual wait starts a new movement.
 const PAUSE: u64 = 4;
 /// The first changes of a code have too little past to be predicted like the rest.
-const YOUNG: u8 = 2;
+const WARMUP: u8 = 2;
 
 /// The logarithm of a count plus one: the shift that makes a moving mean close to a true one.
 const SLOWING: [u8; 16] = [0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4];
@@ -28,10 +28,10 @@ pub struct Motion {
     /// The latest changes, newest first, each scaled to last `interval` ticks.
     changes: [i64; 5],
     /// Added to the field's weights, in 4,096ths.
-    weights: Lanes,
-    /// The mean miss over about 16 changes, and the mean surprise over about 4.
-    usual_miss: i64,
-    mean_surprise: i32,
+    weights: Taps,
+    /// The mean residual over about 16 changes, and the mean deviation over about 4.
+    usual_residual: i64,
+    mean_deviation: i32,
     tick: u64,
     /// Zero until two changes have given it.
     interval: u64,
@@ -40,52 +40,52 @@ pub struct Motion {
     pub rests: u8,
 }
 
-/// What all the entities have taught about one code of one field.
+/// The part of the filters that all entities share, for one code of one field.
 #[derive(Clone)]
-pub struct Habits {
+pub struct SharedFilter {
     /// In 4,096ths.
-    weights: Lanes,
+    weights: Taps,
     /// In 8,192ths.
-    hint_weights: Lanes,
-    /// The mean miss at each of the first changes.
-    young_misses: [i64; YOUNG as usize + 1],
-    lessons: u16,
+    spread_weights: Taps,
+    /// The mean residual at each of the first changes.
+    warmup_residuals: [i64; WARMUP as usize + 1],
+    updates: u16,
     /// Of the entity that was coded last, which may be attached to the next, or pushed with it.
     acceleration: i64,
-    surprise: i32,
+    deviation: i32,
 }
 
 /// What an entity's earlier codes in this frame tell of its later ones.
 #[derive(Default)]
 pub struct Siblings {
-    /// The level of the last miss over the usual one, and a moving mean of that.
-    surprise: i32,
-    mean_surprise: i32,
-    /// The last miss, scaled as a cue.
-    miss: i64,
-    /// Sums for the share by which all misses follow their velocities. That happens when a tick is
-    /// not always the same length of time.
+    /// The level of the last residual over the usual one, and a moving mean of that.
+    deviation: i32,
+    mean_deviation: i32,
+    /// The last residual, scaled as an input.
+    residual: i64,
+    /// Sums for the share by which all residuals follow their velocities. That happens when a tick
+    /// is not always the same length of time.
     overshoot: i64,
     speed: i64,
 }
 
 impl Siblings {
-    /// Whether the last code missed by twice as much as it usually does.
-    pub fn surprised(&self) -> bool {
-        self.surprise > OCTAVE
+    /// Whether the last code's residual was over twice its usual one.
+    pub fn deviates(&self) -> bool {
+        self.deviation > OCTAVE
     }
 }
 
-impl Default for Habits {
+impl Default for SharedFilter {
     fn default() -> Self {
         Self {
             // A velocity is noisy, so begin by smoothing it a little.
-            weights: Lanes::new([0, -1024, -512, 0, 0, 0, 0, 0]),
-            hint_weights: Lanes::new([3072, 1024, 1024, 1024, 0, 0, 0, 0]),
-            young_misses: [4 * ONE; _],
-            lessons: 0,
+            weights: Taps::new([0, -1024, -512, 0, 0, 0, 0, 0]),
+            spread_weights: Taps::new([3072, 1024, 1024, 1024, 0, 0, 0, 0]),
+            warmup_residuals: [4 * ONE; _],
+            updates: 0,
             acceleration: 0,
-            surprise: 0,
+            deviation: 0,
         }
     }
 }
@@ -103,9 +103,9 @@ impl Motion {
     pub fn new(tick: u64) -> Self {
         Self {
             changes: [0; _],
-            weights: Lanes::default(),
-            usual_miss: 0,
-            mean_surprise: 0,
+            weights: Taps::default(),
+            usual_residual: 0,
+            mean_deviation: 0,
             tick,
             interval: 0,
             age: 0,
@@ -135,52 +135,55 @@ impl Motion {
         &mut self,
         coder: &mut impl Coder,
         step: Step,
-        habits: &mut Habits,
+        shared: &mut SharedFilter,
         siblings: &mut Siblings,
-        misses: &mut Misses,
+        residuals: &mut Residuals,
     ) -> i64 {
         self.advance(step.tick);
-        if let Some(&miss) = habits.young_misses.get(usize::from(self.age)) {
-            self.usual_miss = miss;
+        if let Some(&residual) = shared.warmup_residuals.get(usize::from(self.age)) {
+            self.usual_residual = residual;
         }
-        let usual = level_of(self.usual_miss);
-        let hints = [
-            self.mean_surprise,
-            siblings.surprise,
-            siblings.mean_surprise,
-            habits.surprise,
+        let usual = level_of(self.usual_residual);
+        let spread_inputs = [
+            self.mean_deviation,
+            siblings.deviation,
+            siblings.mean_deviation,
+            shared.deviation,
             OCTAVE,
             0,
             0,
             0,
         ];
-        let hints = Lanes::new(hints.map(|hint| hint as i16));
-        let spread = (usual + (hints.dot(habits.hint_weights) >> 13)).clamp(MIN_LEVEL, MAX_LEVEL);
+        let spread_inputs = Taps::new(spread_inputs.map(|hint| hint as i16));
+        let spread =
+            (usual + (spread_inputs.dot(shared.spread_weights) >> 13)).clamp(MIN_LEVEL, MAX_LEVEL);
 
-        let cues = self.cues(usual, habits, siblings);
-        let weights = self.weights.plus(habits.weights);
-        let correction = i64::from(cues.values.dot(weights) >> 6).clamp(-1 << 20, 1 << 20);
-        let guess = Guess { change: self.changes[0] + (correction << cues.shift >> 6), spread };
+        let inputs = self.inputs(usual, shared, siblings);
+        let weights = self.weights.plus(shared.weights);
+        let correction = i64::from(inputs.values.dot(weights) >> 6).clamp(-1 << 20, 1 << 20);
+        let prediction =
+            Prediction { change: self.changes[0] + (correction << inputs.shift >> 6), spread };
 
-        let change = misses.code(coder, guess, step.change, step.nonzero);
+        let change = residuals.code(coder, prediction, step.change, step.nonzero);
 
-        let miss = amount(change) - guess.change;
-        if self.age >= YOUNG {
-            self.learn_cues(&cues, miss, habits);
+        let residual = amount(change) - prediction.change;
+        if self.age >= WARMUP {
+            self.learn_inputs(&inputs, residual, shared);
             // A step down the gradient of the cost.
             let expected = amount_at(spread);
-            let excess = (miss.abs().min(4 * expected) - expected) >> shift_at(spread);
-            habits.hint_weights.nudge(hints, 20 * excess as i32);
-            siblings.learn_timing(&cues, weights.last(), miss);
+            let excess = (residual.abs().min(4 * expected) - expected) >> shift_at(spread);
+            shared.spread_weights.add_scaled(spread_inputs, 20 * excess as i32);
+            siblings.learn_timing(&inputs, weights.last(), residual);
         }
-        let surprise = (level_of(miss.abs() - (miss.abs() >> 2) + (self.usual_miss >> 2)) - usual)
-            .min(4 * OCTAVE);
-        siblings.miss = (miss >> cues.shift).clamp(-4 * cues.unit, 4 * cues.unit);
-        siblings.mean_surprise += (surprise - siblings.mean_surprise) >> 2;
-        self.mean_surprise += (surprise - self.mean_surprise) >> 2;
-        (siblings.surprise, habits.surprise) = (surprise, surprise);
-        habits.acceleration = amount(change) - self.changes[0];
-        self.remember(change, miss.abs().min(amount_at(MAX_LEVEL)), habits);
+        let deviation =
+            (level_of(residual.abs() - (residual.abs() >> 2) + (self.usual_residual >> 2)) - usual)
+                .min(4 * OCTAVE);
+        siblings.residual = (residual >> inputs.shift).clamp(-4 * inputs.unit, 4 * inputs.unit);
+        siblings.mean_deviation += (deviation - siblings.mean_deviation) >> 2;
+        self.mean_deviation += (deviation - self.mean_deviation) >> 2;
+        (siblings.deviation, shared.deviation) = (deviation, deviation);
+        shared.acceleration = amount(change) - self.changes[0];
+        self.remember(change, residual.abs().min(amount_at(MAX_LEVEL)), shared);
         change
     }
 
@@ -205,48 +208,51 @@ impl Motion {
     }
 
     #[inline]
-    fn cues(&self, usual: i32, habits: &Habits, siblings: &Siblings) -> Cues {
+    fn inputs(&self, usual: i32, shared: &SharedFilter, siblings: &Siblings) -> Inputs {
         let shift = shift_at(usual);
-        let unit = (self.usual_miss + LEAST_UNIT) >> shift;
+        let unit = (self.usual_residual + LEAST_UNIT) >> shift;
         let [a, b, c, d, e] = self.changes;
         let velocity = (a >> shift).clamp(-1 << 20, 1 << 20);
         let values = [
             velocity.clamp(-2 * unit, 2 * unit) as i16,
-            Lanes::cut((a - b) >> shift),
-            Lanes::cut((b - c) >> shift),
-            Lanes::cut((c - d) >> shift),
-            Lanes::cut((d - e) >> shift),
-            Lanes::cut(habits.acceleration >> shift),
-            siblings.miss as i16,
-            Lanes::cut(
+            Taps::clamp((a - b) >> shift),
+            Taps::clamp((b - c) >> shift),
+            Taps::clamp((c - d) >> shift),
+            Taps::clamp((d - e) >> shift),
+            Taps::clamp(shared.acceleration >> shift),
+            siblings.residual as i16,
+            Taps::clamp(
                 (siblings.overshoot * velocity) >> ((siblings.speed + (1 << 18)) as u64).ilog2(),
             ),
         ];
-        let values = if self.age < YOUNG { Lanes::default() } else { Lanes::new(values) };
-        Cues { values, velocity, unit, shift }
+        let values = if self.age < WARMUP { Taps::default() } else { Taps::new(values) };
+        Inputs { values, velocity, unit, shift }
     }
 
-    /// One step of normalized least mean squares, with the miss cut so that a jump teaches little.
+    /// One step of normalized least mean squares, with the residual cut so that a jump moves the
+    /// weights little.
     #[inline]
-    fn learn_cues(&mut self, cues: &Cues, miss: i64, habits: &mut Habits) {
-        let miss = (miss >> cues.shift).clamp(-2 * cues.unit, 2 * cues.unit);
-        let energy = cues.values.dot(cues.values) + (4 * cues.unit * cues.unit) as i32;
+    fn learn_inputs(&mut self, inputs: &Inputs, residual: i64, shared: &mut SharedFilter) {
+        let residual = (residual >> inputs.shift).clamp(-2 * inputs.unit, 2 * inputs.unit);
+        let energy = inputs.values.dot(inputs.values) + (4 * inputs.unit * inputs.unit) as i32;
         // A shift is near enough to a division by the energy, and much faster.
-        let step = ((miss * (3 << 22)) >> (energy as u32).ilog2()) as i32;
-        self.weights.nudge(cues.values, step);
+        let step = ((residual * (3 << 22)) >> (energy as u32).ilog2()) as i32;
+        self.weights.add_scaled(inputs.values, step);
         // The field's weights learn four times as fast as the entity's at first, then ever slower.
-        habits
-            .weights
-            .nudge(cues.values, (step << 2) >> SLOWING[usize::from(habits.lessons >> 7 & 15)]);
-        habits.lessons = (habits.lessons + 1).min(2047);
+        shared.weights.add_scaled(
+            inputs.values,
+            (step << 2) >> SLOWING[usize::from(shared.updates >> 7 & 15)],
+        );
+        shared.updates = (shared.updates + 1).min(2047);
     }
 
     #[inline]
-    fn remember(&mut self, change: i64, miss: i64, habits: &mut Habits) {
-        if let Some(young) = habits.young_misses.get_mut(usize::from(self.age)) {
-            *young += (miss - *young) >> 2;
+    fn remember(&mut self, change: i64, residual: i64, shared: &mut SharedFilter) {
+        if let Some(warmup) = shared.warmup_residuals.get_mut(usize::from(self.age)) {
+            *warmup += (residual - *warmup) >> 2;
         }
-        self.usual_miss += (miss - self.usual_miss) >> SLOWING[usize::from(self.age & 15)];
+        self.usual_residual +=
+            (residual - self.usual_residual) >> SLOWING[usize::from(self.age & 15)];
         let [a, b, c, d, _] = self.changes;
         self.changes =
             if self.age == 0 { [amount(change); _] } else { [amount(change), a, b, c, d] };
@@ -255,10 +261,10 @@ impl Motion {
     }
 }
 
-/// Amounts shifted right by `shift`, which makes the usual miss `unit`.
-struct Cues {
+/// Amounts shifted right by `shift`, which makes the usual residual `unit`.
+struct Inputs {
     /// The last is the one that [`Siblings::overshoot`] feeds.
-    values: Lanes,
+    values: Taps,
     velocity: i64,
     unit: i64,
     shift: u32,
@@ -266,11 +272,11 @@ struct Cues {
 
 impl Siblings {
     #[inline]
-    fn learn_timing(&mut self, cues: &Cues, weight: i64, miss: i64) {
-        let explained = (cues.values.last() * weight) >> 12;
-        let miss = ((miss >> cues.shift) + explained).clamp(-1 << 15, 1 << 15);
-        self.overshoot += miss * cues.velocity - (self.overshoot >> 3);
-        self.speed += cues.velocity * cues.velocity - (self.speed >> 3);
+    fn learn_timing(&mut self, inputs: &Inputs, weight: i64, residual: i64) {
+        let explained = (inputs.values.last() * weight) >> 12;
+        let residual = ((residual >> inputs.shift) + explained).clamp(-1 << 15, 1 << 15);
+        self.overshoot += residual * inputs.velocity - (self.overshoot >> 3);
+        self.speed += inputs.velocity * inputs.velocity - (self.speed >> 3);
     }
 }
 

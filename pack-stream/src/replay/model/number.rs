@@ -1,7 +1,7 @@
 //! Adaptive codes for whole numbers.
 
-use pack_core::bits::bits_for;
-use pack_core::entropy::{Adaptive, Coder};
+use pack_core::__private::bits::bits_for;
+use pack_core::__private::entropy::{Adaptive, Coder};
 
 /// Codes a symbol of `bits` bits, highest first, each in the context of those before it.
 #[inline]

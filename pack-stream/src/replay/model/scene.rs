@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use pack_core::__private::entropy::{Adaptive, Coder};
 use pack_core::Cause;
-use pack_core::entropy::{Adaptive, Coder};
 
 use super::ledger::{Account, Ledger};
 use super::load::{Allowance, Load};
@@ -37,7 +37,7 @@ pub struct Entity {
     parts: u64,
     /// Whether it was coded in each of the latest frames, the last in the lowest bit.
     history: u8,
-    restless: bool,
+    only_jittering: bool,
     /// Set when its value changes, for the reader to clear.
     pub changed: bool,
 }
@@ -232,7 +232,7 @@ impl Scene {
             let new = input.entities.get(i).and_then(|entry| entry.codes.clone());
             let has_past = entity.parts > 0;
             let flag = &mut self.statistics.changed[usize::from(entity.history & 63)][neighbour];
-            let coded = !has_past || entity.restless || coder.adaptive(flag, new.is_some());
+            let coded = !has_past || entity.only_jittering || coder.adaptive(flag, new.is_some());
             entity.history = entity.history << 1 | u8::from(coded);
             neighbour = usize::from(entity.history & 7);
             if let Some(ledger) = &mut self.ledger {
@@ -253,7 +253,7 @@ impl Scene {
                     ledger: self.ledger.as_mut(),
                 };
                 let outcome = self.values.code(coder, job, &mut entity.state)?;
-                (entity.parts, entity.restless) = (outcome.parts, outcome.restless);
+                (entity.parts, entity.only_jittering) = (outcome.parts, outcome.only_jittering);
                 entity.changed |= outcome.changed;
                 work = outcome.work;
             }

@@ -16,7 +16,7 @@ pub(crate) use self::store::{Life, Store};
 use super::encoder::Encoder;
 use super::error::{ReplicationError, Result};
 use super::options::ReplicationOptions;
-use super::row::Layout;
+use super::row::RowLayout;
 
 /// The newest state of a server's entities, and a short history of it.
 ///
@@ -54,7 +54,7 @@ impl<T: Pack> Frames<T> {
     /// An empty world with this history and these limits.
     pub fn with_options(options: ReplicationOptions) -> Self {
         Self {
-            store: Store::new(Layout::of::<T>(options.max_entity_bytes), options.history),
+            store: Store::new(RowLayout::of::<T>(options.max_entity_bytes), options.history),
             max_entities: options.max_entities,
             encoder: Encoder::new(options.max_entity_bytes),
             first_slot: 0,

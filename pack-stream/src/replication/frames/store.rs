@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use foldhash::HashMap;
 
 use super::history::{Changes, History};
-use crate::replication::row::{Layout, Rows};
+use crate::replication::row::{RowLayout, Rows};
 
-/// One life of an id.
+/// An entity from its spawn to its despawn. Its id may be used again after that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Life {
     pub id: u64,
@@ -28,14 +28,14 @@ pub(super) struct Entry {
     /// The slot that followed in the last frame. Games list entities in a steady order, so this
     /// spares a hash lookup.
     pub next: usize,
-    /// Comparing this spares following the pointer after it.
+    /// Most changes show here, which saves reading the whole encoding from the heap.
     pub head: Head,
     pub encoded: Vec<u8>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Store {
-    pub layout: Layout,
+    pub layout: RowLayout,
     /// Tells this world from any other, whose slots would mean something else.
     pub instance: u64,
     pub pushes: u64,
@@ -49,7 +49,7 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(layout: Layout, history: usize) -> Self {
+    pub(super) fn new(layout: RowLayout, history: usize) -> Self {
         static INSTANCES: AtomicU64 = AtomicU64::new(0);
         Self {
             instance: INSTANCES.fetch_add(1, Ordering::Relaxed),

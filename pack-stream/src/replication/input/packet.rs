@@ -1,8 +1,9 @@
 //! The grammar of an input packet, for both sides.
 
 use super::MAX_REDUNDANCY;
-use crate::replication::row::{Layout, Row, RowMut};
-use crate::replication::wire::{self, Approach, Channel, Past, Scheme, checksum};
+use crate::replication::past::Past;
+use crate::replication::row::{Row, RowLayout, RowMut};
+use crate::replication::wire::{self, Approach, BitStream, Scheme, checksum};
 
 pub(super) const CHECK_BYTES: usize = 3;
 
@@ -24,34 +25,34 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub fn code(mut self, channel: &mut impl Channel) -> Self {
-        if channel.flag(self.hello.is_some()) {
-            self.hello = Some(channel.bits(self.hello.unwrap_or(0).into(), 32) as u32);
+    pub fn code(mut self, stream: &mut impl BitStream) -> Self {
+        if stream.flag(self.hello.is_some()) {
+            self.hello = Some(stream.bits(self.hello.unwrap_or(0).into(), 32) as u32);
         }
-        let count = channel.number(self.count as u64, 2);
+        let count = stream.number(self.count as u64, 2);
         if count > MAX_REDUNDANCY as u64 {
-            channel.fail("it has too many inputs");
+            stream.fail("it has too many inputs");
         }
         self.count = count.min(MAX_REDUNDANCY as u64) as usize;
         if self.count == 0 {
             return self;
         }
-        self.first_tick = channel.varint(self.first_tick);
-        if self.hello.is_none() || channel.flag(self.tick_before.is_some()) {
+        self.first_tick = stream.varint(self.first_tick);
+        if self.hello.is_none() || stream.flag(self.tick_before.is_some()) {
             self.tick_before =
-                Some(earlier(channel, self.first_tick, self.tick_before.unwrap_or(0)));
+                Some(earlier(stream, self.first_tick, self.tick_before.unwrap_or(0)));
             if self.hello.is_some() {
-                self.start_tick = earlier(channel, self.first_tick, self.start_tick);
+                self.start_tick = earlier(stream, self.first_tick, self.start_tick);
             }
         }
         self
     }
 }
 
-fn earlier(channel: &mut impl Channel, than: u64, tick: u64) -> u64 {
-    let skipped = channel.number(than.wrapping_sub(tick).wrapping_sub(1), 0);
+fn earlier(stream: &mut impl BitStream, than: u64, tick: u64) -> u64 {
+    let skipped = stream.number(than.wrapping_sub(tick).wrapping_sub(1), 0);
     if skipped >= than {
-        channel.fail("a tick is negative");
+        stream.fail("a tick is negative");
     }
     than.saturating_sub(skipped).saturating_sub(1)
 }
@@ -59,7 +60,7 @@ fn earlier(channel: &mut impl Channel, than: u64, tick: u64) -> u64 {
 /// Codes an input after the first, against the one or two before it. A reader's row is overwritten.
 pub(super) fn next_input<S: Scheme>(
     scheme: &mut S,
-    layout: &Layout,
+    layout: &RowLayout,
     [older, base]: [Row<'_>; 2],
     row: &mut RowMut<'_>,
 ) {

@@ -10,8 +10,8 @@ use super::packet::{CHECK_BYTES, Head, check_of, next_input};
 use super::{InputAck, InputOptions, key};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::receiver::PacketStatus;
-use crate::replication::row::{Layout, Rows};
-use crate::replication::wire::{self, BitSource, Channel, Identity, Source};
+use crate::replication::row::{RowLayout, Rows};
+use crate::replication::wire::{self, BitSource, BitStream, Identity, Source};
 
 /// The next thing that a server learns of a client's inputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub enum InputEvent<T> {
 ///
 /// The ticks are the client's word: check them against the server's clock.
 pub struct InputReceiver<T> {
-    layout: Layout,
+    layout: RowLayout,
     options: InputOptions,
     identity: Identity,
     resets: u64,
@@ -52,7 +52,7 @@ impl<T: Pack> InputReceiver<T> {
 
     /// A receiver with these options.
     pub fn with_options(options: InputOptions) -> Self {
-        let layout = Layout::of::<T>(options.max_input_bytes);
+        let layout = RowLayout::of::<T>(options.max_input_bytes);
         Self {
             options,
             identity: Identity::new::<T>(None),

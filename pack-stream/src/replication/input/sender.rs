@@ -10,7 +10,7 @@ use super::packet::{CHECK_BYTES, Head, check_of, next_input};
 use super::{InputAck, InputOptions, key};
 use crate::replication::encoder::Encoder;
 use crate::replication::error::{ReplicationError, Result};
-use crate::replication::row::{Layout, Rows};
+use crate::replication::row::{RowLayout, Rows};
 use crate::replication::sender::AckStatus;
 use crate::replication::wire::{self, Identity};
 
@@ -38,7 +38,7 @@ use crate::replication::wire::{self, Identity};
 /// # Ok::<(), pack_stream::ReplicationError>(())
 /// ```
 pub struct InputSender<T> {
-    layout: Layout,
+    layout: RowLayout,
     options: InputOptions,
     identity: Identity,
     encoder: Encoder,
@@ -63,7 +63,7 @@ impl<T: Pack> InputSender<T> {
     /// A sender with these options.
     pub fn with_options(options: InputOptions) -> Self {
         Self {
-            layout: Layout::of::<T>(options.max_input_bytes),
+            layout: RowLayout::of::<T>(options.max_input_bytes),
             options,
             identity: Identity::new::<T>(None),
             encoder: Encoder::new(options.max_input_bytes),

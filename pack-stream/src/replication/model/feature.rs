@@ -3,8 +3,9 @@
 use pack_core::Pack;
 
 use super::symbol::size_class;
-use crate::replication::row::{Lane, Layout, Site, Value};
-use crate::replication::wire::{Approach, Past};
+use crate::replication::past::Past;
+use crate::replication::row::{CodeTuple, DecisionSite, RowLayout, Subfield};
+use crate::replication::wire::Approach;
 
 /// Every feature is below this.
 pub(super) const LEVELS: usize = 64;
@@ -14,13 +15,13 @@ const REACH: usize = 3;
 
 /// What is known when a decision is coded.
 pub(crate) struct Scene<'a> {
-    pub layout: &'a Layout,
+    pub layout: &'a RowLayout,
     /// The entity's past; for a step, that of the next active entity.
     pub past: Option<&'a Past<'a>>,
-    /// For each lane, 0 if it has not been coded, or else 1 more than its miss from a straight
-    /// line: in the newest update of the packet, and in the update before that.
-    pub misses: &'a [u32],
-    pub earlier_misses: &'a [u32],
+    /// For each subfield, 0 if it has not been coded, or else 1 more than its residual from a
+    /// straight line: in the newest update of the packet, and in the update before that.
+    pub residuals: &'a [u32],
+    pub earlier_residuals: &'a [u32],
     pub approach: Approach,
     /// For a step, the slots before the next active one.
     pub distance: usize,
@@ -30,7 +31,7 @@ pub(crate) struct Scene<'a> {
 pub(super) enum Feature {
     Walk(WalkFeature),
     Value(ValueFeature, #[pack(varint)] u32),
-    Lane(LaneFeature, #[pack(varint)] u32, #[pack(bits = 2)] u8),
+    Subfield(SubfieldFeature, #[pack(varint)] u32, #[pack(bits = 2)] u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pack)]
@@ -51,7 +52,7 @@ pub(super) enum ValueFeature {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pack)]
-pub(super) enum LaneFeature {
+pub(super) enum SubfieldFeature {
     Level,
     Magnitude,
     Miss,
@@ -63,8 +64,8 @@ pub(super) enum LaneFeature {
 
 impl Feature {
     /// The features worth trying at a site, or at a step if there is none.
-    pub fn candidates(layout: &Layout, site: Option<&Site>) -> Vec<Self> {
-        use {LaneFeature as L, ValueFeature as V, WalkFeature as W};
+    pub fn candidates(layout: &RowLayout, site: Option<&DecisionSite>) -> Vec<Self> {
+        use {SubfieldFeature as S, ValueFeature as V, WalkFeature as W};
         let mut features = [W::Gap, W::WasActive, W::Span, W::Age].map(Self::Walk).to_vec();
         features.extend(site.is_none().then_some(Self::Walk(W::Distance)));
         let own = site.map(|site| site.value);
@@ -77,32 +78,32 @@ impl Feature {
                 .chain(coded.then_some(V::Miss))
                 .chain((value.note.width > 0).then_some(V::Note));
             features.extend(kinds.map(|kind| Self::Value(kind, index as u32)));
-            let kinds: &[L] = match own == Some(index) {
+            let kinds: &[S] = match own == Some(index) {
                 true => &[
-                    L::Level,
-                    L::Magnitude,
-                    L::Miss,
-                    L::EarlierMiss,
-                    L::Speed,
-                    L::Velocity,
-                    L::Landing,
+                    S::Level,
+                    S::Magnitude,
+                    S::Miss,
+                    S::EarlierMiss,
+                    S::Speed,
+                    S::Velocity,
+                    S::Landing,
                 ],
-                false => &[L::Magnitude],
+                false => &[S::Magnitude],
             };
             for axis in 0..value.arity as u8 {
-                features.extend(kinds.iter().map(|&kind| Self::Lane(kind, index as u32, axis)));
+                features.extend(kinds.iter().map(|&kind| Self::Subfield(kind, index as u32, axis)));
             }
         }
         features
     }
 
-    pub fn exists_in(self, layout: &Layout) -> bool {
+    pub fn exists_in(self, layout: &RowLayout) -> bool {
         let arity =
             |index: u32| layout.all_values.get(index as usize).map_or(0, |value| value.arity);
         match self {
             Self::Walk(_) => true,
             Self::Value(_, index) => arity(index) > 0,
-            Self::Lane(_, index, axis) => arity(index) > axis.into(),
+            Self::Subfield(_, index, axis) => arity(index) > axis.into(),
         }
     }
 
@@ -112,7 +113,7 @@ impl Feature {
         match self {
             Self::Walk(kind) => level_of(kind.measure(scene)),
             Self::Value(kind, index) => kind.of(scene, value(index)),
-            Self::Lane(kind, index, axis) => kind.of(scene, value(index), axis.into()),
+            Self::Subfield(kind, index, axis) => kind.of(scene, value(index), axis.into()),
         }
     }
 }
@@ -130,17 +131,22 @@ impl WalkFeature {
 }
 
 impl ValueFeature {
-    fn of(self, scene: &Scene<'_>, value: &Value) -> u8 {
-        let sum = |misses: &[u32]| {
-            misses[value.first_lane..][..value.arity].iter().map(|&miss| u64::from(miss)).sum()
+    fn of(self, scene: &Scene<'_>, value: &CodeTuple) -> u8 {
+        let sum = |residuals: &[u32]| {
+            residuals[value.first_subfield..][..value.arity]
+                .iter()
+                .map(|&residual| u64::from(residual))
+                .sum()
         };
         level_of(match (self, scene.past) {
-            (Self::Miss, _) => sum(scene.misses),
-            (Self::EarlierMiss, _) => sum(scene.earlier_misses),
+            (Self::Miss, _) => sum(scene.residuals),
+            (Self::EarlierMiss, _) => sum(scene.earlier_residuals),
             (_, None) => 0,
             (Self::Speed, Some(past)) => {
-                let speeds =
-                    value.lanes().iter().map(|lane| past.track(lane).motion.unsigned_abs());
+                let speeds = value
+                    .subfields()
+                    .iter()
+                    .map(|subfield| past.track(subfield).motion.unsigned_abs());
                 speeds.fold(0, u64::saturating_add)
             }
             (Self::Note, Some(past)) => {
@@ -150,15 +156,17 @@ impl ValueFeature {
     }
 }
 
-impl LaneFeature {
-    fn of(self, scene: &Scene<'_>, value: &Value, axis: usize) -> u8 {
-        let lane = &value.lanes[axis];
-        let track = || scene.past.map(|past| past.track(lane)).unwrap_or_default();
+impl SubfieldFeature {
+    fn of(self, scene: &Scene<'_>, value: &CodeTuple, axis: usize) -> u8 {
+        let subfield = &value.subfields[axis];
+        let track = || scene.past.map(|past| past.track(subfield)).unwrap_or_default();
         match self {
-            Self::Level => top_bits(lane, track().base),
-            Self::Magnitude => level_of(lane.code(track().base).unsigned_abs()),
-            Self::Miss => level_of(scene.misses[value.first_lane + axis].into()),
-            Self::EarlierMiss => level_of(scene.earlier_misses[value.first_lane + axis].into()),
+            Self::Level => top_bits(subfield, track().base),
+            Self::Magnitude => level_of(subfield.code(track().base).unsigned_abs()),
+            Self::Miss => level_of(scene.residuals[value.first_subfield + axis].into()),
+            Self::EarlierMiss => {
+                level_of(scene.earlier_residuals[value.first_subfield + axis].into())
+            }
             Self::Speed => level_of(track().motion.unsigned_abs()),
             Self::Velocity => {
                 let (motion, middle) = (track().motion, LEVELS as u8 / 2);
@@ -167,7 +175,10 @@ impl LaneFeature {
             }
             Self::Landing => {
                 let track = track();
-                top_bits(lane, track.base.saturating_add_signed(track.motion).min(lane.mask))
+                top_bits(
+                    subfield,
+                    track.base.saturating_add_signed(track.motion).min(subfield.mask),
+                )
             }
         }
     }
@@ -177,6 +188,6 @@ fn level_of(magnitude: u64) -> u8 {
     size_class(magnitude).min(LEVELS as u8 - 1)
 }
 
-fn top_bits(lane: &Lane, stored: u64) -> u8 {
-    (stored >> lane.width.saturating_sub(LEVEL_BITS)) as u8
+fn top_bits(subfield: &Subfield, stored: u64) -> u8 {
+    (stored >> subfield.width.saturating_sub(LEVEL_BITS)) as u8
 }

@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use pack_core::entropy::{COST_PER_BIT, log2};
+use pack_core::__private::entropy::{COST_PER_BIT, log2};
 
 use super::feature::LEVELS;
 use super::odds::Odds;
@@ -17,25 +17,25 @@ pub(super) fn grow(sites: &[SiteSamples], budget: u64) -> Vec<Node> {
     let mut forest = Forest {
         sites,
         orders: sites.iter().map(|site| (0..site.len() as u32).collect()).collect(),
-        buds: Vec::new(),
-        offers: BinaryHeap::new(),
+        candidates: Vec::new(),
+        best_splits: BinaryHeap::new(),
         n_log_n: (0..=most as u64).map(|n| n * u64::from(log2(n.max(1)))).collect(),
     };
     for (site, samples) in sites.iter().enumerate() {
-        forest.sprout(site, 0..samples.len(), 0);
+        forest.add_leaf(site, 0..samples.len(), 0);
     }
-    let mut size: u64 = forest.buds.iter().map(|bud| bits_of(&bud.leaf)).sum();
-    (0..sites.len()).for_each(|root| forest.offer(root));
+    let mut size: u64 = forest.candidates.iter().map(|candidate| bits_of(&candidate.leaf)).sum();
+    (0..sites.len()).for_each(|root| forest.queue_split(root));
 
     let mut splits = 0;
-    while let Some((_, index)) = forest.offers.pop().filter(|_| splits < MAX_SPLITS) {
+    while let Some((_, index)) = forest.best_splits.pop().filter(|_| splits < MAX_SPLITS) {
         let Some(split) =
-            forest.buds[index].split.as_mut().filter(|split| size + split.bits <= budget)
+            forest.candidates[index].split.as_mut().filter(|split| size + split.bits <= budget)
         else {
             continue;
         };
         (size, splits, split.made) = (size + split.bits, splits + 1, true);
-        split.sides.into_iter().for_each(|side| forest.offer(side));
+        split.sides.into_iter().for_each(|side| forest.queue_split(side));
     }
     let mut nodes = Vec::new();
     (0..sites.len()).for_each(|root| forest.emit(root, &mut nodes));
@@ -47,7 +47,7 @@ fn bits_of(node: &Node) -> u64 {
 }
 
 /// A leaf that may yet become a split.
-struct Bud {
+struct Candidate {
     site: usize,
     /// Its samples, within the site's order.
     members: Range<usize>,
@@ -70,16 +70,16 @@ struct Split {
 struct Forest<'a> {
     sites: &'a [SiteSamples],
     orders: Vec<Vec<u32>>,
-    buds: Vec<Bud>,
-    /// The saving for each bit of size, and the bud.
-    offers: BinaryHeap<(u64, usize)>,
+    candidates: Vec<Candidate>,
+    /// The saving for each bit of size, and the candidate.
+    best_splits: BinaryHeap<(u64, usize)>,
     /// In integers, so that training gives the same model everywhere.
     n_log_n: Vec<u64>,
 }
 
 impl Forest<'_> {
     /// Adds a leaf with the predictor that suits its samples best.
-    fn sprout(&mut self, site: usize, members: Range<usize>, depth: usize) -> usize {
+    fn add_leaf(&mut self, site: usize, members: Range<usize>, depth: usize) -> usize {
         let samples = &self.sites[site];
         let mut tallies = vec![([0; MAX_SYMBOLS], [0; 2]); samples.predictors.len()];
         for &sample in &self.orders[site][members.clone()] {
@@ -101,17 +101,25 @@ impl Forest<'_> {
         let (symbols, directions) = &tallies[predictor];
         let leaf =
             Node::Leaf(Odds::from_counts(samples.predictors[predictor], symbols, *directions));
-        self.buds.push(Bud { site, members, depth, predictor, cost, leaf, split: None });
-        self.buds.len() - 1
+        self.candidates.push(Candidate {
+            site,
+            members,
+            depth,
+            predictor,
+            cost,
+            leaf,
+            split: None,
+        });
+        self.candidates.len() - 1
     }
 
-    /// Offers a bud's best split, if it saves more on the samples than it takes to describe: one
-    /// that doesn't is fitted to noise.
-    fn offer(&mut self, index: usize) {
-        let Bud { site, ref members, depth, cost, .. } = self.buds[index];
+    /// Queues a candidate's best split, if it saves more on the samples than it takes to describe:
+    /// one that doesn't is fitted to noise.
+    fn queue_split(&mut self, index: usize) {
+        let Candidate { site, ref members, depth, cost, .. } = self.candidates[index];
         let (samples, members) = (&self.sites[site], members.clone());
         let Some((feature, threshold)) =
-            self.best_split(&self.buds[index]).filter(|_| depth < MAX_DEPTH)
+            self.best_split(&self.candidates[index]).filter(|_| depth < MAX_DEPTH)
         else {
             return;
         };
@@ -120,29 +128,29 @@ impl Forest<'_> {
         order.sort_by_cached_key(is_above);
         let middle = members.start + order.partition_point(|sample| !is_above(sample));
         let sides = [members.start..middle, middle..members.end]
-            .map(|part| self.sprout(site, part, depth + 1));
+            .map(|part| self.add_leaf(site, part, depth + 1));
 
         let node = Node::Split { feature: samples.features[feature], threshold };
-        let [below, above] = sides.map(|side| &self.buds[side]);
+        let [below, above] = sides.map(|side| &self.candidates[side]);
         // With better predictors, the two new leaves may take less room than the old one did.
         let bits = (bits_of(&node) + bits_of(&below.leaf) + bits_of(&above.leaf))
-            .saturating_sub(bits_of(&self.buds[index].leaf))
+            .saturating_sub(bits_of(&self.candidates[index].leaf))
             .max(1);
-        let yield_per_bit = cost.saturating_sub(below.cost + above.cost) / bits;
-        if yield_per_bit > u64::from(COST_PER_BIT) {
-            self.offers.push((yield_per_bit.saturating_mul(1 << samples.thinning), index));
-            self.buds[index].split = Some(Split { node, sides, bits, made: false });
+        let saving_per_bit = cost.saturating_sub(below.cost + above.cost) / bits;
+        if saving_per_bit > u64::from(COST_PER_BIT) {
+            self.best_splits.push((saving_per_bit.saturating_mul(1 << samples.thinning), index));
+            self.candidates[index].split = Some(Split { node, sides, bits, made: false });
         }
     }
 
-    /// The feature and threshold that leave the least entropy under the bud's predictor.
-    fn best_split(&self, bud: &Bud) -> Option<(usize, u8)> {
+    /// The feature and threshold that leave the least entropy under the candidate's predictor.
+    fn best_split(&self, candidate: &Candidate) -> Option<(usize, u8)> {
         let (samples, members) =
-            (&self.sites[bud.site], &self.orders[bud.site][bud.members.clone()]);
-        let outcome_of = |sample: u32| samples.get(sample).1[bud.predictor];
+            (&self.sites[candidate.site], &self.orders[candidate.site][candidate.members.clone()]);
+        let outcome_of = |sample: u32| samples.get(sample).1[candidate.predictor];
         let symbols =
             usize::from(members.iter().map(|&sample| outcome_of(sample) & !BACKWARD).max()?) + 1;
-        // A tally is a count for each symbol, then for backward misses.
+        // A tally is a count for each symbol, then for backward residuals.
         let width = symbols + 1;
         let mut tallies = vec![0; samples.features.len() * LEVELS * width];
         let mut total = vec![0; width];
@@ -181,7 +189,7 @@ impl Forest<'_> {
         best
     }
 
-    /// The cost of coding these sightings by their own frequencies.
+    /// The cost of coding these counts by their own frequencies.
     fn entropy(&self, counts: &[u32]) -> u64 {
         let (total, parts) = counts.iter().fold((0, 0), |(total, parts), &count| {
             (total + count as usize, parts + self.n_log_n[count as usize])
@@ -190,12 +198,12 @@ impl Forest<'_> {
     }
 
     fn emit(&self, index: usize, nodes: &mut Vec<Node>) {
-        match &self.buds[index].split {
+        match &self.candidates[index].split {
             Some(split) if split.made => {
                 nodes.push(split.node.clone());
                 split.sides.into_iter().for_each(|side| self.emit(side, nodes));
             }
-            _ => nodes.push(self.buds[index].leaf.clone()),
+            _ => nodes.push(self.candidates[index].leaf.clone()),
         }
     }
 }

@@ -7,7 +7,6 @@ mod samples;
 mod scheme;
 mod symbol;
 mod tables;
-mod trainer;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -15,11 +14,11 @@ use std::sync::Arc;
 
 use pack_core::{Convert, Error, Pack};
 
-pub(crate) use self::scheme::{MissLog, Modelled};
+pub(crate) use self::samples::Samples;
+pub(crate) use self::scheme::{Modelled, ResidualLog};
 use self::tables::Node;
 pub(crate) use self::tables::Tables;
-pub use self::trainer::{Trainer, TrainerOptions};
-use super::row::Layout;
+use super::row::RowLayout;
 
 const VERSION: u8 = 1;
 
@@ -41,7 +40,7 @@ pub struct Model<T> {
 struct Inner {
     stored: Stored,
     digest: u32,
-    layout: Layout,
+    layout: RowLayout,
     tables: Tables,
 }
 
@@ -70,7 +69,7 @@ impl<T: Pack> Convert<Arc<Inner>> for Checked<T> {
                 "type mismatch: the model was trained for another fingerprint",
             ));
         }
-        let layout = Layout::of::<T>(0);
+        let layout = RowLayout::of::<T>(0);
         let tables = Tables::new(&stored.nodes, &layout)?;
         let digest = crc32fast::hash(&pack_core::encode(&stored)?);
         Ok(Arc::new(Inner { stored, digest, layout, tables }))
@@ -78,6 +77,12 @@ impl<T: Pack> Convert<Arc<Inner>> for Checked<T> {
 }
 
 impl<T: Pack> Model<T> {
+    /// The model that suits the samples best, in about so many bits.
+    pub(super) fn fitted(samples: &Samples, max_bits: u64) -> Self {
+        Self::from_nodes(grow::grow(&samples.sites, max_bits))
+            .expect("trees are grown within the limits that loading checks")
+    }
+
     fn from_nodes(nodes: Vec<Node>) -> pack_core::Result<Self> {
         let stored = Stored { version: VERSION, fingerprint: pack_core::fingerprint::<T>(), nodes };
         Ok(Self { inner: Checked::<T>::unpack(stored)?, entity: PhantomData })
@@ -89,7 +94,7 @@ impl<T> Model<T> {
         self.inner.digest
     }
 
-    pub(crate) fn layout(&self) -> &Layout {
+    pub(crate) fn layout(&self) -> &RowLayout {
         &self.inner.layout
     }
 

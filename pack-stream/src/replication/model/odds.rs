@@ -1,7 +1,7 @@
 //! How likely each symbol is in one context: as it is stored, and as it is coded.
 
+use pack_core::__private::entropy::{Coder, Probability};
 use pack_core::Pack;
-use pack_core::entropy::{Coder, Probability};
 
 use super::symbol::{
     MAX_SYMBOLS, Parts, Predictor, Target, has_direction, is_exact, open_bits, symbol_count,
@@ -9,11 +9,12 @@ use super::symbol::{
 
 const TOP_LEVEL: u8 = 31;
 const DIRECTION_BITS: u32 = 6;
-/// Sixteenths of a sighting granted to each symbol below the greatest one seen, and to each above.
+/// Sixteenths of a count granted to each symbol below the greatest one seen, and to each above.
 const PRIOR_WITHIN: u64 = 6;
 const PRIOR_BEYOND: u64 = 1;
 
-/// A symbol's weight rises by √2 with each level, from 128. None is zero, so any value can be coded.
+/// A symbol's weight rises by √2 with each level, from 128. None is zero, so any value can be
+/// coded.
 fn weight(level: u8) -> u64 {
     [128, 181][usize::from(level % 2)] << (level / 2)
 }
@@ -21,7 +22,7 @@ fn weight(level: u8) -> u64 {
 #[derive(Clone, Debug, PartialEq, Eq, Pack)]
 pub(super) struct Odds {
     pub predictor: Predictor,
-    /// The chance of a backward miss: an odd number of 128ths, halved.
+    /// The chance of a backward residual: an odd number of 128ths, halved.
     #[pack(bits = DIRECTION_BITS)]
     backward: u8,
     #[pack(bits = 5, max_len = MAX_SYMBOLS)]
@@ -32,7 +33,7 @@ pub(super) struct Odds {
 }
 
 impl Odds {
-    /// From the sightings of each symbol, and of the forward and backward misses.
+    /// From the counts of each symbol, and of the forward and backward residuals.
     pub fn from_counts(
         predictor: Predictor,
         counts: &[u32],

@@ -1,17 +1,17 @@
-//! The decisions seen in training, each with what could have foretold it.
+//! The decisions seen in training, each with the features that might predict it.
 
 use super::feature::{Feature, Scene};
 use super::scheme::Symbols;
 use super::symbol::{Predictor, Target};
 use super::tables::site_widths;
 use crate::replication::error::Result;
-use crate::replication::row::{Layout, Method};
-use crate::replication::wire::{Channel, Sink, StepSite};
+use crate::replication::row::{Method, RowLayout};
+use crate::replication::wire::{BitStream, Sink, StepSite};
 
 /// In a sample's outcome, above the symbol.
 pub(super) const BACKWARD: u8 = 0x80;
 
-/// A fair share of the decisions at one site.
+/// A uniform sample of the decisions at one site.
 #[derive(Debug)]
 pub(super) struct SiteSamples {
     pub width: u32,
@@ -41,8 +41,8 @@ impl SiteSamples {
 }
 
 #[derive(Debug)]
-pub(super) struct Samples {
-    pub sites: Vec<SiteSamples>,
+pub(crate) struct Samples {
+    pub(super) sites: Vec<SiteSamples>,
     bytes: usize,
     limit: usize,
     /// Keeping every other sample could fall in step with the entities, so a fixed sequence picks.
@@ -50,11 +50,11 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    pub fn new(layout: &Layout, limit: usize) -> Self {
+    pub fn new(layout: &RowLayout, limit: usize) -> Self {
         let sites = site_widths(layout).enumerate().map(|(index, width)| {
             let site = index.checked_sub(StepSite::COUNT).map(|index| &layout.sites[index]);
             let mut predictors = vec![Predictor::Nothing];
-            if let Some(site) = site.filter(|site| site.is_lane) {
+            if let Some(site) = site.filter(|site| site.is_subfield) {
                 predictors = Predictor::ALL.to_vec();
                 if layout.all_values[site.value].method != Method::Linear {
                     predictors.swap(0, 1);
@@ -107,7 +107,7 @@ impl Symbols for &mut Samples {
     }
 }
 
-impl Channel for &mut Samples {
+impl BitStream for &mut Samples {
     const READS: bool = false;
 
     fn bits(&mut self, value: u64, _: u32) -> u64 {

@@ -1,42 +1,47 @@
 //! The packet's grammar with every decision handed to a model, or to the trainer.
 
-use pack_core::bits::varint::zigzag;
+use pack_core::__private::bits::varint::zigzag;
 
 use super::feature::Scene;
 use super::symbol::Target;
 use crate::replication::error::Result;
-use crate::replication::row::{Layout, RowMut, Value};
+use crate::replication::past::Past;
+use crate::replication::row::{CodeTuple, RowLayout};
 use crate::replication::wire::{
-    self, Approach, Channel, Past, Position, Scheme, Sink, Source, StepSite, note_of,
+    Approach, BitStream, Position, Scheme, Sink, Source, StepSite, note_of,
 };
 
 /// Enough for a usual packet, so that an unusually full one seldom allocates.
 const RESERVED_MISSES: usize = 4096;
 
 /// Codes numbers by their site and scene. The steps' sites come first, then the layout's.
-pub(crate) trait Symbols: Channel {
+pub(crate) trait Symbols: BitStream {
     fn symbol(&mut self, site: usize, scene: &Scene<'_>, target: &Target, number: u64) -> u64;
 }
 
-/// The misses of each update in the packet so far, after two rows of zeros.
+/// The residuals of each update in the packet so far, after two rows of zeros.
 #[derive(Debug, Default)]
-pub(crate) struct MissLog(Vec<u32>);
+pub(crate) struct ResidualLog(Vec<u32>);
 
 pub(crate) struct Modelled<'a, S> {
     symbols: S,
-    layout: &'a Layout,
-    lanes: usize,
-    misses: &'a mut Vec<u32>,
+    layout: &'a RowLayout,
+    subfields: usize,
+    residuals: &'a mut Vec<u32>,
     approach: Approach,
 }
 
 impl<'a, S: Symbols> Modelled<'a, S> {
-    pub fn new(symbols: S, layout: &'a Layout, MissLog(misses): &'a mut MissLog) -> Self {
-        let lanes = layout.lane_count();
-        misses.clear();
-        misses.reserve(RESERVED_MISSES);
-        misses.resize(2 * lanes, 0);
-        Self { symbols, layout, lanes, misses, approach: Approach::default() }
+    pub fn new(
+        symbols: S,
+        layout: &'a RowLayout,
+        ResidualLog(residuals): &'a mut ResidualLog,
+    ) -> Self {
+        let subfields = layout.subfield_count();
+        residuals.clear();
+        residuals.reserve(RESERVED_MISSES);
+        residuals.resize(2 * subfields, 0);
+        Self { symbols, layout, subfields, residuals, approach: Approach::default() }
     }
 
     #[inline]
@@ -48,13 +53,13 @@ impl<'a, S: Symbols> Modelled<'a, S> {
         target: &Target,
         number: u64,
     ) -> u64 {
-        let (earlier_misses, misses) =
-            self.misses[self.misses.len() - 2 * self.lanes..].split_at(self.lanes);
+        let (earlier_residuals, residuals) =
+            self.residuals[self.residuals.len() - 2 * self.subfields..].split_at(self.subfields);
         let scene = Scene {
             layout: self.layout,
             past,
-            misses,
-            earlier_misses,
+            residuals,
+            earlier_residuals,
             approach: self.approach,
             distance,
         };
@@ -78,38 +83,34 @@ impl<S: Symbols> Scheme for Modelled<'_, S> {
         self.code(site as usize, past.as_ref(), distance, &target, value)
     }
 
-    fn entity(
-        &mut self,
-        layout: &Layout,
-        past: &Past<'_>,
-        row: &mut RowMut<'_>,
-        approach: Approach,
-    ) {
+    fn entity(&mut self, approach: Approach, mut fields: impl FnMut(&mut Self, bool) -> bool) {
         self.approach = approach;
-        self.misses.resize(self.misses.len() + self.lanes, 0);
-        wire::fields(self, layout, &layout.fields, past, row, true);
+        self.residuals.resize(self.residuals.len() + self.subfields, 0);
+        fields(self, true);
     }
 
     fn changed(&mut self, site: usize, past: &Past<'_>, value: bool) -> bool {
         self.code(StepSite::COUNT + site, Some(past), 0, &Target::bare(1), value.into()) != 0
     }
 
-    fn value(&mut self, value: &Value, past: &Past<'_>, words: &mut [u64], _: bool) {
-        let mut tracks = value.lanes.each_ref().map(|lane| past.track(lane));
-        let (log, mut sum) = (self.misses.len() - self.lanes + value.first_lane, 0u64);
-        for (axis, lane) in value.lanes().iter().enumerate() {
+    fn value(&mut self, value: &CodeTuple, past: &Past<'_>, words: &mut [u64], _: bool) {
+        let mut tracks = value.subfields.each_ref().map(|subfield| past.track(subfield));
+        let (log, mut sum) = (self.residuals.len() - self.subfields + value.first_subfield, 0u64);
+        for (axis, subfield) in value.subfields().iter().enumerate() {
             let (site, track) = (StepSite::COUNT + value.first_site + axis, tracks[axis]);
             let stored = self.code(
                 site,
                 Some(past),
                 0,
-                &Target { width: lane.width, track },
-                lane.get(words),
+                &Target { width: subfield.width, track },
+                subfield.get(words),
             );
-            lane.set(words, stored);
-            let miss = lane.difference(track.base.wrapping_add_signed(track.motion), stored);
-            self.misses[log + axis] = u32::try_from(miss.unsigned_abs() + 1).unwrap_or(u32::MAX);
-            sum = sum.saturating_add(zigzag(miss));
+            subfield.set(words, stored);
+            let residual =
+                subfield.difference(track.base.wrapping_add_signed(track.motion), stored);
+            self.residuals[log + axis] =
+                u32::try_from(residual.unsigned_abs() + 1).unwrap_or(u32::MAX);
+            sum = sum.saturating_add(zigzag(residual));
             if value.faced && axis == 0 {
                 tracks = past.tracks_in_face(value, stored);
             }
@@ -118,7 +119,7 @@ impl<S: Symbols> Scheme for Modelled<'_, S> {
     }
 }
 
-impl<S: Symbols> Channel for Modelled<'_, S> {
+impl<S: Symbols> BitStream for Modelled<'_, S> {
     const READS: bool = S::READS;
 
     fn bits(&mut self, value: u64, count: u32) -> u64 {
@@ -138,12 +139,12 @@ impl<S: Symbols + Sink> Sink for Modelled<'_, S> {
     type Mark = (S::Mark, usize);
 
     fn mark(&mut self) -> Self::Mark {
-        (self.symbols.mark(), self.misses.len())
+        (self.symbols.mark(), self.residuals.len())
     }
 
-    fn rewind(&mut self, (mark, misses): Self::Mark) {
+    fn rewind(&mut self, (mark, residuals): Self::Mark) {
         self.symbols.rewind(mark);
-        self.misses.truncate(misses);
+        self.residuals.truncate(residuals);
     }
 
     fn bit_len(&self) -> u64 {

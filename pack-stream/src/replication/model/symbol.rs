@@ -1,9 +1,9 @@
 //! A number, under a predictor, as a symbol that has odds and the bits that have none.
 
+use pack_core::__private::bits::{bits_for, mask, sign_extend};
 use pack_core::Pack;
-use pack_core::bits::{bits_for, mask, sign_extend};
 
-use crate::replication::wire::Track;
+use crate::replication::past::Track;
 
 /// Numbers of at most this width are symbols themselves.
 const EXACT_WIDTH: u32 = 5;
@@ -61,7 +61,7 @@ pub(crate) struct Target {
 pub(super) struct Parts {
     pub symbol: u8,
     pub open: u64,
-    /// The miss is against the direction of the motion.
+    /// The residual is against the direction of the motion.
     pub backward: bool,
 }
 
@@ -100,12 +100,13 @@ impl Target {
 
     #[inline]
     pub(super) fn split(&self, predictor: Predictor, number: u64) -> Parts {
-        let miss = number.wrapping_sub(self.guess(predictor)) & mask(self.width);
+        let residual = number.wrapping_sub(self.guess(predictor)) & mask(self.width);
         if is_exact(self.width) {
-            return Parts { symbol: miss as u8, ..Parts::default() };
+            return Parts { symbol: residual as u8, ..Parts::default() };
         }
-        let signed = sign_extend(miss, self.width);
-        let magnitude = if predictor == Predictor::Nothing { miss } else { signed.unsigned_abs() };
+        let signed = sign_extend(residual, self.width);
+        let magnitude =
+            if predictor == Predictor::Nothing { residual } else { signed.unsigned_abs() };
         let symbol = size_class(magnitude);
         let backward =
             has_direction(self.width, predictor, symbol) && (signed < 0) != (self.track.motion < 0);
@@ -114,15 +115,15 @@ impl Target {
 
     #[inline]
     pub(super) fn join(&self, predictor: Predictor, parts: Parts) -> u64 {
-        let mut miss = u64::from(parts.symbol);
+        let mut residual = u64::from(parts.symbol);
         if !is_exact(self.width) && parts.symbol >= 4 {
-            miss = (2 | miss & 1) << open_bits(parts.symbol) | parts.open;
+            residual = (2 | residual & 1) << open_bits(parts.symbol) | parts.open;
         }
         if has_direction(self.width, predictor, parts.symbol)
             && parts.backward != (self.track.motion < 0)
         {
-            miss = miss.wrapping_neg();
+            residual = residual.wrapping_neg();
         }
-        self.guess(predictor).wrapping_add(miss) & mask(self.width)
+        self.guess(predictor).wrapping_add(residual) & mask(self.width)
     }
 }

@@ -1,6 +1,6 @@
 //! A model's trees: as they are stored, and as they drive the range coder.
 
-use pack_core::entropy::{Checkpoint, Coder, RangeDecoder, RangeEncoder};
+use pack_core::__private::entropy::{Checkpoint, Coder, RangeDecoder, RangeEncoder};
 use pack_core::{Cause, Error, Pack};
 
 use super::feature::{Feature, Scene};
@@ -8,8 +8,8 @@ use super::odds::{Odds, Search};
 use super::scheme::Symbols;
 use super::symbol::Target;
 use crate::replication::error::{ReplicationError, Result};
-use crate::replication::row::Layout;
-use crate::replication::wire::{Channel, ENDS_EARLY, ENDS_LATE, Fault, Sink, Source, StepSite};
+use crate::replication::row::RowLayout;
+use crate::replication::wire::{BitStream, ENDS_EARLY, ENDS_LATE, Fault, Sink, Source, StepSite};
 
 /// These bound the time for a symbol and the memory, whoever made the model.
 pub(super) const MAX_DEPTH: usize = 24;
@@ -40,13 +40,13 @@ pub(crate) struct Tables {
 }
 
 /// The width of the number at each site.
-pub(super) fn site_widths(layout: &Layout) -> impl Iterator<Item = u32> {
+pub(super) fn site_widths(layout: &RowLayout) -> impl Iterator<Item = u32> {
     StepSite::WIDTHS.into_iter().chain(layout.sites.iter().map(|site| site.width))
 }
 
 impl Tables {
     /// Checks that `nodes` are one tree for each site of `layout`.
-    pub(super) fn new(nodes: &[Node], layout: &Layout) -> pack_core::Result<Self> {
+    pub(super) fn new(nodes: &[Node], layout: &RowLayout) -> pack_core::Result<Self> {
         if nodes.len() > 2 * MAX_SPLITS + site_widths(layout).count() {
             return Err(Error::custom("the model has too many nodes"));
         }
@@ -64,7 +64,7 @@ impl Tables {
     fn add_tree(
         &mut self,
         nodes: &[Node],
-        layout: &Layout,
+        layout: &RowLayout,
         width: u32,
         depth: usize,
     ) -> pack_core::Result<()> {
@@ -114,14 +114,14 @@ pub(crate) struct TableCoder<'a, C> {
 
 impl<C: Coder> Symbols for TableCoder<'_, C>
 where
-    Self: Channel,
+    Self: BitStream,
 {
     fn symbol(&mut self, site: usize, scene: &Scene<'_>, target: &Target, number: u64) -> u64 {
         self.tables.search(site, scene).code(&mut self.coder, target, number)
     }
 }
 
-impl Channel for TableCoder<'_, RangeEncoder<&mut [u8]>> {
+impl BitStream for TableCoder<'_, RangeEncoder<&mut [u8]>> {
     const READS: bool = false;
 
     fn bits(&mut self, value: u64, count: u32) -> u64 {
@@ -149,7 +149,7 @@ impl Sink for TableCoder<'_, RangeEncoder<&mut [u8]>> {
     }
 }
 
-impl Channel for TableCoder<'_, RangeDecoder<'_>> {
+impl BitStream for TableCoder<'_, RangeDecoder<'_>> {
     const READS: bool = true;
 
     fn bits(&mut self, _: u64, count: u32) -> u64 {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::replication::baselines::{Baselines, Contents, UndoLog};
 use crate::replication::error::{ReplicationError, Result};
-use crate::replication::row::Layout;
+use crate::replication::row::RowLayout;
 use crate::replication::wire::{Ack, AckClaim, Header, Hello, Identity, SEAL_BYTES, Seal, WINDOW};
 
 /// A packet that has passed its checksum.
@@ -33,7 +33,7 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn new(layout: &Layout, epoch: u32) -> Self {
+    pub fn new(layout: &RowLayout, epoch: u32) -> Self {
         Self {
             epoch,
             newest: (0, 0),
@@ -82,7 +82,7 @@ impl Link {
         self.baselines.undo(&self.undo);
     }
 
-    pub fn blank_contents(&mut self, layout: &Layout, entities: usize) -> Contents {
+    pub fn blank_contents(&mut self, layout: &RowLayout, entities: usize) -> Contents {
         let mut contents = self.spare.pop().unwrap_or_else(|| Contents::new(layout));
         self.undo.reserve(contents.reserve(layout, entities));
         contents
@@ -110,7 +110,7 @@ impl Link {
 
     /// A bit for each packet since the baseline that was not applied, the newest lowest.
     pub fn lost(&self) -> u64 {
-        let all = pack_core::bits::mask((self.newest.0 - self.baseline) as u32);
+        let all = pack_core::__private::bits::mask((self.newest.0 - self.baseline) as u32);
         self.applied.iter().fold(all, |lost, packet| lost & !(1 << (self.newest.0 - packet.number)))
     }
 

@@ -6,17 +6,17 @@ mod world;
 
 use std::fmt;
 
+use pack_core::__private::entropy::RangeDecoder;
 use pack_core::Pack;
-use pack_core::entropy::RangeDecoder;
 
 use self::link::{Link, Opened};
 use self::staging::{Setting, Staging};
-pub use self::world::Entities;
 use self::world::World;
+pub use self::world::{Entities, EntityEvent};
 use super::error::{ReplicationError, Result};
-use super::model::{MissLog, Model, Modelled};
+use super::model::{Model, Modelled, ResidualLog};
 use super::options::ReplicationOptions;
-use super::row::Layout;
+use super::row::RowLayout;
 use super::wire::{Ack, BitSource, Coverage, Header, Identity, Scheme, Source};
 
 /// Rebuilds a server's entities from the packets of one [`Sender`](crate::Sender); see there for an
@@ -25,11 +25,11 @@ use super::wire::{Ack, BitSource, Coverage, Header, Identity, Scheme, Source};
 /// Every value that it holds is one that the server had, snapped, and no entity ever goes back in
 /// time. Packets are checked against damage, not against forgery: that is the transport's job.
 pub struct Receiver<T> {
-    layout: Layout,
+    layout: RowLayout,
     options: ReplicationOptions,
     identity: Identity,
     model: Option<Model<T>>,
-    misses: MissLog,
+    residuals: ResidualLog,
     link: Link,
     staging: Staging<T>,
     world: World<T>,
@@ -47,18 +47,6 @@ pub enum PacketStatus {
     Stale,
 }
 
-/// What a packet did to the entity with this id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EntityEvent {
-    /// It was spawned or shown. An earlier life of the id has had its `Despawned` before.
-    Spawned(u64),
-    /// Its value differs from the one held before.
-    Changed(u64),
-    /// It was despawned or hidden, or the connection was reset.
-    Despawned(u64),
-}
-
 impl<T: Pack> Receiver<T> {
     /// A receiver with no model and the default options.
     pub fn new() -> Self {
@@ -72,12 +60,12 @@ impl<T: Pack> Receiver<T> {
 
     /// A receiver with these options, and maybe a model.
     pub fn with_options(options: ReplicationOptions, model: Option<&Model<T>>) -> Self {
-        let layout = Layout::of::<T>(options.max_entity_bytes);
+        let layout = RowLayout::of::<T>(options.max_entity_bytes);
         Self {
             options,
             identity: Identity::new::<T>(model.map(Model::digest)),
             model: model.cloned(),
-            misses: MissLog::default(),
+            residuals: ResidualLog::default(),
             link: Link::new(&layout, 0),
             staging: Staging::new(),
             world: World::new(&layout),
@@ -102,11 +90,11 @@ impl<T: Pack> Receiver<T> {
         let status = match self.model.clone() {
             None => self.read_body(&opened, BitSource::new(opened.body)),
             Some(model) => {
-                let mut misses = std::mem::take(&mut self.misses);
+                let mut residuals = std::mem::take(&mut self.residuals);
                 let coder = model.tables().coder(RangeDecoder::new(opened.body));
                 let status =
-                    self.read_body(&opened, Modelled::new(coder, model.layout(), &mut misses));
-                self.misses = misses;
+                    self.read_body(&opened, Modelled::new(coder, model.layout(), &mut residuals));
+                self.residuals = residuals;
                 status
             }
         }?;

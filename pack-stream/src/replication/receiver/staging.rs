@@ -6,7 +6,7 @@ use super::world::{Effect, World};
 use crate::replication::baselines::{Baselines, Contents};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::options::ReplicationOptions;
-use crate::replication::row::{Layout, Row};
+use crate::replication::row::{Row, RowLayout};
 use crate::replication::slot_set::SlotSet;
 use crate::replication::wire::{self, Coverage, Cursor, Scheme, Source, Step};
 
@@ -19,7 +19,7 @@ pub(super) struct Staging<T> {
 
 /// What a packet is read against.
 pub(super) struct Setting<'a, T> {
-    pub layout: &'a Layout,
+    pub layout: &'a RowLayout,
     pub options: &'a ReplicationOptions,
     pub baselines: &'a Baselines,
     /// `None` if the packet starts a new epoch, and so a new world.
@@ -82,7 +82,7 @@ impl<T: Pack> Staging<T> {
 
     fn effect(
         &mut self,
-        layout: &Layout,
+        layout: &RowLayout,
         row: Row<'_>,
         spawned: Option<u64>,
         held: Option<(u64, Row<'_>)>,

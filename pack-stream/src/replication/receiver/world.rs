@@ -4,9 +4,20 @@ use std::{fmt, iter, slice};
 
 use foldhash::HashMap;
 
-use super::EntityEvent;
 use crate::replication::baselines::Contents;
-use crate::replication::row::{Layout, Row, Rows};
+use crate::replication::row::{Row, RowLayout, Rows};
+
+/// What a packet did to the entity with this id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EntityEvent {
+    /// It was spawned or shown. An earlier life of the id has had its `Despawned` before.
+    Spawned(u64),
+    /// Its value differs from the one held before.
+    Changed(u64),
+    /// It was despawned or hidden, or the connection was reset.
+    Despawned(u64),
+}
 
 pub(super) struct Entity<T> {
     pub id: u64,
@@ -49,7 +60,7 @@ pub(super) struct World<T> {
 }
 
 impl<T> World<T> {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &RowLayout) -> Self {
         let (entities, slots, events) = Default::default();
         Self { entities, rows: Rows::new(layout, 0), slots, events }
     }

@@ -1,17 +1,22 @@
 //! Lays out a row from a type's schema.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use pack_core::__private::codec::{self, Domain};
+use pack_core::__private::walk::Graph;
 use pack_core::Pack;
-use pack_core::codec::{self, Domain, Leaf};
-use pack_core::schema::{Schema, Shape, Tagging, Variant, schema_of};
+use pack_core::dynamic::{Leaf, Node, NodeId, Variants};
 
 use super::table::BLOCK;
-use super::{Choice, Extent, Field, Form, Kind, Lane, Layout, Method, Site, Value};
+use super::{
+    Choice, CodeTuple, DecisionSite, Extent, Field, Form, Kind, Method, RowLayout, Subfield,
+};
 
 /// An array with more codes than this is a blob.
-const MAX_ARRAY_CODES: usize = 1024;
-/// A list longer than this is cut into groups, so that one change doesn't cost a flag for each field.
+const MAX_ARRAY_CODES: u64 = 1024;
+/// A list longer than this is cut into groups, so that one change doesn't cost a flag for each
+/// field.
 const MAX_LIST: usize = 16;
 const GROUP: usize = 8;
 /// A note is a bit length, so at most 64.
@@ -19,11 +24,15 @@ const NOTE: Domain = Domain::between(0, 64);
 /// The first word is the tick.
 const FIRST_BIT: usize = 64;
 
-impl Layout {
+impl RowLayout {
     pub fn of<T: Pack>(max_entity_bytes: usize) -> Self {
-        let mut builder =
-            Builder { bit: FIRST_BIT, blobs: 0, values: Vec::new(), sites: Vec::new() };
-        let mut fields = builder.list(schema_of::<T>());
+        Self::new(Graph::of::<T>(), max_entity_bytes)
+    }
+
+    fn new(graph: Graph, max_entity_bytes: usize) -> Self {
+        let (values, sites) = (Vec::new(), Vec::new());
+        let mut builder = Builder { graph: &graph, bit: FIRST_BIT, blobs: 0, values, sites };
+        let mut fields = builder.list(Graph::ROOT);
         let values_end = builder.bit;
         builder.number(&mut fields);
         Self {
@@ -35,15 +44,17 @@ impl Layout {
             max_bits: max_entity_bytes.saturating_mul(8),
             all_values: builder.values,
             sites: builder.sites,
+            graph,
         }
     }
 }
 
-struct Builder {
+struct Builder<'a> {
+    graph: &'a Graph,
     bit: usize,
     blobs: usize,
-    values: Vec<Value>,
-    sites: Vec<Site>,
+    values: Vec<CodeTuple>,
+    sites: Vec<DecisionSite>,
 }
 
 /// A field, with all the bits that it takes, unless it holds a blob.
@@ -52,10 +63,10 @@ struct Placed {
     bits: Option<Range<usize>>,
 }
 
-impl Builder {
-    fn list(&mut self, schema: &'static Schema) -> Vec<Field> {
+impl Builder<'_> {
+    fn list(&mut self, node: NodeId) -> Vec<Field> {
         let mut list = Vec::new();
-        self.flatten(schema, &mut list);
+        self.flatten(node, &mut list);
         while list.len() > MAX_LIST {
             let before = list.len();
             list = grouped(list);
@@ -66,56 +77,55 @@ impl Builder {
         list.into_iter().map(|placed| placed.field).collect()
     }
 
-    fn flatten(&mut self, schema: &'static Schema, list: &mut Vec<Placed>) {
+    fn flatten(&mut self, node: NodeId, list: &mut Vec<Placed>) {
         let (start, blobs) = (self.bit, self.blobs);
-        let (kind, end) = match schema.shape {
-            _ if schema.max_bits == Some(0) => return,
-            Shape::Struct(fields) => {
-                return fields.iter().for_each(|field| self.flatten(field.schema, list));
+        let (kind, end) = match self.graph[node] {
+            _ if takes_no_bits(self.graph, node) => return,
+            Node::Struct(ref fields) => {
+                return fields.iter().for_each(|field| self.flatten(field.node, list));
             }
-            Shape::Array { len, element } if codes_in(schema) <= MAX_ARRAY_CODES => {
+            Node::Array { len, element } if codes_in(self.graph, node) <= MAX_ARRAY_CODES => {
                 return (0..len).for_each(|_| self.flatten(element, list));
             }
-            Shape::Leaf(leaf) => (Kind::Value(self.leaf(leaf)), self.bit),
-            Shape::Enum { variants, tagging, .. } => self.choice(variants, tagging),
+            Node::Leaf(ref leaf) => (Kind::Value(self.leaf(node, leaf)), self.bit),
+            Node::Enum(ref variants) => self.choice(node, variants),
             _ => {
                 self.blobs += 1;
-                (Kind::Blob { index: blobs, schema }, start)
+                (Kind::Blob { index: blobs, node }, start)
             }
         };
         // Leaving out the padding keeps most extents within one word.
         let first = match &kind {
-            Kind::Value(value) => value.lanes().iter().find_map(Lane::first_bit),
-            Kind::Choice(choice) => choice.tag.lanes[0].first_bit(),
+            Kind::Value(value) => value.subfields().iter().find_map(Subfield::first_bit),
+            Kind::Choice(choice) => choice.tag.subfields[0].first_bit(),
             _ => None,
         };
         let field = Field { extent: Extent::new(first.unwrap_or(end), end), site: 0, kind };
         list.push(Placed { field, bits: (self.blobs == blobs).then_some(start..self.bit) });
     }
 
-    fn leaf(&mut self, leaf: &'static Leaf) -> Value {
+    fn leaf(&mut self, node: NodeId, leaf: &Leaf) -> CodeTuple {
         let domains: Vec<_> = (0..leaf.arity()).map(|axis| leaf.domain(axis)).collect();
         let (least_bits, most_bits) = leaf.bits();
-        Value {
+        CodeTuple {
             method: match leaf.delta {
                 None => Method::Whole,
                 Some(delta) if delta.linear => Method::Linear,
                 Some(_) => Method::Difference,
             },
             form: match &leaf.form {
-                codec::Form::Geometry(geometry) => Form::Index(geometry),
+                codec::Form::Geometry(geometry) => Form::Index(Arc::new(*geometry)),
                 _ if least_bits < most_bits => Form::Varints,
-                _ => Form::Lanes,
+                _ => Form::Subfields,
             },
             faced: leaf.has_face(),
-            leaf: Some(leaf),
-            ..self.value(&domains)
+            ..self.value(node, &domains)
         }
     }
 
     /// Returns the choice, and where its tag ends.
-    fn choice(&mut self, declared: &'static [Variant], tagging: Tagging) -> (Kind, usize) {
-        let tag = self.value(&[Domain::between(0, declared.len().saturating_sub(1) as i64)]);
+    fn choice(&mut self, node: NodeId, declared: &Variants) -> (Kind, usize) {
+        let tag = self.value(node, &[Domain::between(0, declared.len().saturating_sub(1) as i64)]);
         let (start, first_blob) = (self.bit, self.blobs);
         let (mut end, mut last_blob) = (start, first_blob);
         let variants = declared.iter().map(|variant| {
@@ -127,33 +137,33 @@ impl Builder {
         let variants = variants.collect();
         (self.bit, self.blobs) = (end, last_blob);
         let (payload, blobs) = (Extent::new(start, end), first_blob..last_blob);
-        (Kind::Choice(Box::new(Choice { tag, variants, payload, blobs, declared, tagging })), start)
+        (Kind::Choice(Box::new(Choice { tag, variants, payload, blobs })), start)
     }
 
-    fn value(&mut self, domains: &[Domain]) -> Value {
+    fn value(&mut self, node: NodeId, domains: &[Domain]) -> CodeTuple {
         self.keep_together(domains.iter().map(|domain| domain.bits()).sum());
-        let mut lanes = [Lane::default(); 4];
-        for (lane, &domain) in lanes.iter_mut().zip(domains) {
-            *lane = self.lane(domain);
+        let mut subfields = [Subfield::default(); 4];
+        for (subfield, &domain) in subfields.iter_mut().zip(domains) {
+            *subfield = self.subfield(domain);
         }
-        Value {
-            lanes,
+        CodeTuple {
+            subfields,
             arity: domains.len(),
             method: Method::Whole,
-            form: Form::Lanes,
+            form: Form::Subfields,
             faced: false,
-            note: Lane::default(),
-            first_lane: 0,
+            note: Subfield::default(),
+            first_subfield: 0,
             first_site: 0,
-            leaf: None,
+            node,
         }
     }
 
-    fn lane(&mut self, domain: Domain) -> Lane {
+    fn subfield(&mut self, domain: Domain) -> Subfield {
         self.keep_together(domain.bits());
-        let lane = Lane::new(self.bit, domain.bits(), domain.min);
+        let subfield = Subfield::new(self.bit, domain.bits(), domain.min);
         self.bit += domain.bits() as usize;
-        lane
+        subfield
     }
 
     fn keep_together(&mut self, width: u32) {
@@ -166,7 +176,11 @@ impl Builder {
     fn number(&mut self, fields: &mut [Field]) {
         for field in fields {
             field.site = self.sites.len();
-            self.sites.push(Site { width: 1, value: self.values.len(), is_lane: false });
+            self.sites.push(DecisionSite {
+                width: 1,
+                value: self.values.len(),
+                is_subfield: false,
+            });
             match &mut field.kind {
                 Kind::Value(value) => self.number_value(value),
                 Kind::Choice(choice) => {
@@ -179,15 +193,19 @@ impl Builder {
         }
     }
 
-    fn number_value(&mut self, value: &mut Value) {
+    fn number_value(&mut self, value: &mut CodeTuple) {
         if value.method != Method::Whole {
-            value.note = self.lane(NOTE);
+            value.note = self.subfield(NOTE);
         }
-        value.first_lane = self.values.last().map_or(0, |last| last.first_lane + last.arity);
+        value.first_subfield =
+            self.values.last().map_or(0, |last| last.first_subfield + last.arity);
         value.first_site = self.sites.len();
-        let site =
-            |lane: &Lane| Site { width: lane.width, value: self.values.len(), is_lane: true };
-        self.sites.extend(value.lanes().iter().map(site));
+        let site = |subfield: &Subfield| DecisionSite {
+            width: subfield.width,
+            value: self.values.len(),
+            is_subfield: true,
+        };
+        self.sites.extend(value.subfields().iter().map(site));
         self.values.push(value.clone());
     }
 }
@@ -222,16 +240,28 @@ fn grouped(list: Vec<Placed>) -> Vec<Placed> {
 }
 
 /// How many codes and blobs a value would flatten into, counting every variant.
-fn codes_in(schema: &Schema) -> usize {
-    match schema.shape {
-        Shape::Leaf(leaf) => leaf.arity(),
-        Shape::Struct(fields) => {
-            fields.iter().map(|field| codes_in(field.schema)).fold(0, usize::saturating_add)
-        }
-        Shape::Enum { variants, .. } => {
-            variants.iter().map(|variant| codes_in(variant.fields)).fold(1, usize::saturating_add)
-        }
-        Shape::Array { len, element } => len.saturating_mul(codes_in(element)),
+fn codes_in(graph: &Graph, node: NodeId) -> u64 {
+    let sum = |own| {
+        graph[node].children().map(|child| codes_in(graph, child)).fold(own, u64::saturating_add)
+    };
+    match graph[node] {
+        Node::Leaf(ref leaf) => leaf.arity() as u64,
+        Node::Struct(_) => sum(0),
+        Node::Enum(_) => sum(1),
+        Node::Array { len, .. } => len.saturating_mul(sum(0)),
         _ => 1,
+    }
+}
+
+fn takes_no_bits(graph: &Graph, node: NodeId) -> bool {
+    let children_take_none = || graph[node].children().all(|child| takes_no_bits(graph, child));
+    match &graph[node] {
+        Node::Leaf(leaf) => leaf.bits().1 == 0,
+        Node::Struct(_) => children_take_none(),
+        Node::Enum(variants) => {
+            variants.iter().all(|variant| variant.tag_bits == 0) && children_take_none()
+        }
+        Node::Array { len, .. } => *len == 0 || children_take_none(),
+        other => other.length().is_some_and(|length| length.max == Some(0)),
     }
 }

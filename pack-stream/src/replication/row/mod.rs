@@ -3,25 +3,25 @@
 //! Structs and arrays are flattened, and an enum's variants share their places. What has no fixed
 //! shape (strings, collections, recursion) stays in its plain encoding, as a blob.
 
-mod blob;
 mod build;
-mod lane;
 mod plain;
+mod subfield;
 mod table;
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use pack_core::codec::{Codes, Leaf};
-use pack_core::geometry::Geometry;
-use pack_core::schema::{Schema, Tagging, Variant};
+use pack_core::__private::codec::Geometry;
+use pack_core::__private::walk::Graph;
+use pack_core::dynamic::{Codes, NodeId};
 
-pub(crate) use self::blob::{BitString, Blob, pieces};
-pub(crate) use self::lane::{Extent, Lane};
-pub(crate) use self::table::{BLOCK, Block, Row, RowMut, Rows};
+pub(crate) use self::subfield::{Extent, Subfield};
+pub(crate) use self::table::{BLOCK, Blob, Block, Row, RowMut, Rows};
 
 /// Where each part of a type lies in its rows.
 #[derive(Debug)]
-pub(crate) struct Layout {
+pub(crate) struct RowLayout {
+    graph: Graph,
     pub fields: Vec<Field>,
     /// The counts of words and blobs in a row.
     pub words: usize,
@@ -31,14 +31,14 @@ pub(crate) struct Layout {
     /// The limit on one entity's encoding.
     pub max_bits: usize,
     /// Every value of every variant, in order.
-    pub all_values: Vec<Value>,
+    pub all_values: Vec<CodeTuple>,
     /// The decisions that a model has a tree for, after those of the steps.
-    pub sites: Vec<Site>,
+    pub sites: Vec<DecisionSite>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Field {
-    /// Its lanes: for a choice only the tag, and for a blob none.
+    /// Its subfields: for a choice only the tag, and for a blob none.
     pub extent: Extent,
     /// The site of its changed flag.
     pub site: usize,
@@ -48,31 +48,29 @@ pub(crate) struct Field {
 #[derive(Debug)]
 #[allow(clippy::large_enum_variant, reason = "the large one is the common one")]
 pub(crate) enum Kind {
-    Value(Value),
+    Value(CodeTuple),
     Choice(Box<Choice>),
     /// Neighbours in a long list, which share a changed flag.
     Group(Vec<Field>),
     Blob {
         index: usize,
-        schema: &'static Schema,
+        node: NodeId,
     },
 }
 
 #[derive(Debug)]
 pub(crate) struct Choice {
     /// The variant's position.
-    pub tag: Value,
+    pub tag: CodeTuple,
     variants: Vec<Vec<Field>>,
     /// What the variants share. The part that the present one leaves unused is clear.
     pub payload: Extent,
     blobs: Range<usize>,
-    declared: &'static [Variant],
-    tagging: Tagging,
 }
 
 impl Choice {
     pub fn variant(&self, words: &[u64]) -> Option<&[Field]> {
-        self.variants.get(self.tag.lanes[0].get(words) as usize).map(Vec::as_slice)
+        self.variants.get(self.tag.subfields[0].get(words) as usize).map(Vec::as_slice)
     }
 
     #[inline]
@@ -88,19 +86,20 @@ impl Choice {
 
 /// One to four codes that change together: a leaf of the schema, or an enum's tag.
 #[derive(Clone, Debug)]
-pub(crate) struct Value {
-    pub lanes: [Lane; 4],
+pub(crate) struct CodeTuple {
+    pub subfields: [Subfield; 4],
     pub arity: usize,
     pub method: Method,
     pub form: Form,
     /// The first code names a face, and the others are coordinates in it.
     pub faced: bool,
-    /// How far the prediction missed in this state, as a bit length. It is no part of the value.
-    pub note: Lane,
-    /// The index of its first lane among all lanes, and that lane's site.
-    pub first_lane: usize,
+    /// The size of the residuals in this state, as a bit length. It is no part of the value.
+    pub note: Subfield,
+    /// The index of its first subfield among all subfields, and that subfield's site.
+    pub first_subfield: usize,
     pub first_site: usize,
-    leaf: Option<&'static Leaf>,
+    /// The leaf or the enum.
+    node: NodeId,
 }
 
 /// How a changed value is coded without a model.
@@ -112,59 +111,64 @@ pub(crate) enum Method {
 }
 
 /// How a value is coded whole.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Form {
-    Lanes,
+    Subfields,
     Varints,
-    Index(&'static Geometry),
+    Index(Arc<Geometry>),
 }
 
-/// A flag or a lane.
+/// A flag or a subfield.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Site {
+pub(crate) struct DecisionSite {
     pub width: u32,
     /// The index in `all_values` of the value that it belongs to, or of the next one.
     pub value: usize,
-    pub is_lane: bool,
+    pub is_subfield: bool,
 }
 
-impl Value {
+impl CodeTuple {
     #[inline]
-    pub fn lanes(&self) -> &[Lane] {
-        &self.lanes[..self.arity]
+    pub fn subfields(&self) -> &[Subfield] {
+        &self.subfields[..self.arity]
     }
 
     #[inline]
     pub fn codes(&self, words: &[u64]) -> Codes {
         let mut codes = Codes::default();
-        for (code, lane) in codes.iter_mut().zip(self.lanes()) {
-            *code = lane.code(lane.get(words));
+        for (code, subfield) in codes.iter_mut().zip(self.subfields()) {
+            *code = subfield.code(subfield.get(words));
         }
         codes
     }
 
     #[inline]
     pub fn set_codes(&self, words: &mut [u64], codes: Codes) {
-        for (lane, code) in self.lanes().iter().zip(codes) {
-            lane.set(words, lane.stored(code));
+        for (subfield, code) in self.subfields().iter().zip(codes) {
+            subfield.set(words, subfield.stored(code));
         }
     }
 
-    /// What the lanes would hold for about the same point in the face stored as `face`.
+    /// What the subfields would hold for about the same point in the face stored as `face`.
     pub fn in_face(&self, words: &[u64], face: u64) -> [u64; 4] {
         let codes = self.codes(words);
-        let codes = self.leaf.map_or(codes, |leaf| leaf.reface(codes, self.lanes[0].code(face)));
-        std::array::from_fn(|i| self.lanes[i].stored(codes[i]))
+        let codes = match (&self.form, self.subfields[0].code(face)) {
+            (Form::Index(geometry), face) if self.faced && codes[0] != face => {
+                geometry.reface(codes, face)
+            }
+            _ => codes,
+        };
+        std::array::from_fn(|i| self.subfields[i].stored(codes[i]))
     }
 }
 
-impl Layout {
+impl RowLayout {
     #[inline]
     pub fn same_value(&self, a: Row<'_>, b: Row<'_>) -> bool {
         !self.values.differs(a.words, b.words) && a.blobs == b.blobs
     }
 
-    pub fn lane_count(&self) -> usize {
-        self.all_values.last().map_or(0, |value| value.first_lane + value.arity)
+    pub fn subfield_count(&self) -> usize {
+        self.all_values.last().map_or(0, |value| value.first_subfield + value.arity)
     }
 }

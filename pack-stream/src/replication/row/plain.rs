@@ -2,145 +2,125 @@
 
 use std::sync::Arc;
 
-use pack_core::bits::WriteBits;
-use pack_core::schema::{Schema, Shape};
+use pack_core::__private::bits::{BitString, ReadBits, WriteBits, pieces};
+use pack_core::__private::walk::Budget;
+use pack_core::dynamic::{Leaf, Node, NodeId, Variants};
 use pack_core::{BitReader, BitWriter, Cause, Pack};
 
-use super::{BitString, Field, Kind, Layout, Row, RowMut, pieces};
+use super::{Blob, Field, Kind, Row, RowLayout, RowMut};
 use crate::replication::error::{ReplicationError, Result};
 
-impl Layout {
+impl RowLayout {
     /// Fills a row from bytes that are known to decode. Blobs that it holds already are kept if
     /// they are unchanged, which spares allocating and makes comparing them quick.
     pub fn parse(&self, encoded: &[u8], row: &mut RowMut<'_>) -> pack_core::Result<()> {
-        parse(&self.fields, &mut BitReader::new(encoded), row)
+        Ok(self.read(&self.fields, &mut BitReader::new(encoded), row)?)
     }
 
     /// The value of a row that came off the wire, checked in full. `encoded` is scratch space.
     pub fn decode<T: Pack>(&self, row: Row<'_>, encoded: &mut Vec<u8>) -> Result<T> {
         encoded.clear();
         let mut writer = BitWriter::growing(encoded);
-        write(&self.fields, row, &mut writer).map_err(pack_core::Error::from)?;
+        self.write(&self.fields, row, &mut writer).map_err(pack_core::Error::from)?;
         if writer.finish()? > self.max_bits / 8 {
             return Err(ReplicationError::ValueTooLarge { limit: self.max_bits / 8 });
         }
         Ok(pack_core::decode(encoded)?)
     }
-}
 
-fn parse(
-    fields: &[Field],
-    reader: &mut BitReader<'_>,
-    row: &mut RowMut<'_>,
-) -> pack_core::Result<()> {
-    for field in fields {
-        match &field.kind {
-            Kind::Value(value) => {
-                if let Some(leaf) = value.leaf {
-                    value.set_codes(row.words, leaf.read(reader)?);
+    fn read(
+        &self,
+        fields: &[Field],
+        reader: &mut BitReader<'_>,
+        row: &mut RowMut<'_>,
+    ) -> std::result::Result<(), Cause> {
+        for field in fields {
+            match &field.kind {
+                Kind::Value(value) => {
+                    value.set_codes(row.words, self.leaf(value.node).read(reader)?)
                 }
-            }
-            Kind::Choice(choice) => {
-                let position = choice.tagging.read(choice.declared, reader)?;
-                if choice.tag.lanes[0].get(row.words) != position as u64 {
-                    choice.tag.lanes[0].set(row.words, position as u64);
-                    choice.clear(row);
+                Kind::Choice(choice) => {
+                    let position = self.variants(choice.tag.node).read(reader)?;
+                    if choice.tag.subfields[0].get(row.words) != position as u64 {
+                        choice.tag.subfields[0].set(row.words, position as u64);
+                        choice.clear(row);
+                    }
+                    self.read(&choice.variants[position], reader, row)?;
                 }
-                parse(&choice.variants[position], reader, row)?;
-            }
-            Kind::Group(members) => parse(members, reader, row)?,
-            Kind::Blob { index, schema } => {
-                let start = reader.clone();
-                skip(schema, reader)?;
-                let len = (reader.bit_position() - start.bit_position()) as usize;
-                let blob = &mut row.blobs[*index];
-                if !blob
-                    .as_ref()
-                    .is_some_and(|old| old.len() == len && starts_with(start.clone(), old))
-                {
-                    *blob = Some(Arc::new(take(start, len)?));
+                Kind::Group(members) => self.read(members, reader, row)?,
+                Kind::Blob { index, node } => {
+                    self.read_blob(*node, reader, &mut row.blobs[*index])?
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
-}
 
-fn starts_with(mut reader: BitReader<'_>, bits: &BitString) -> bool {
-    pieces(0, bits.len()).all(|(at, count)| reader.read_bits(count) == Ok(bits.get(at, count)))
-}
-
-fn take(mut reader: BitReader<'_>, len: usize) -> pack_core::Result<BitString> {
-    let mut bits = BitString::default();
-    for (_, count) in pieces(0, len) {
-        bits.push(reader.read_bits(count)?, count);
-    }
-    Ok(bits)
-}
-
-/// Moves past one value, in a single step wherever its size is fixed.
-fn skip(schema: &Schema, reader: &mut BitReader<'_>) -> pack_core::Result<()> {
-    match schema.shape {
-        Shape::Leaf(leaf) => drop(leaf.read(reader)?),
-        Shape::Struct(fields) => {
-            fields.iter().try_for_each(|field| skip_each(1, &[field.schema], reader))?
-        }
-        Shape::Enum { variants, tagging, .. } => {
-            skip(variants[tagging.read(variants, reader)?].fields, reader)?
-        }
-        Shape::Array { len, element } => skip_each(len as u64, &[element], reader)?,
-        Shape::Sequence { length, element } | Shape::Set { length, key: element } => {
-            skip_each(length.read(reader)?, &[element], reader)?;
-        }
-        Shape::Map { length, key, value } => {
-            skip_each(length.read(reader)?, &[key, value], reader)?
-        }
-        Shape::String { length } => {
-            let len = length.read(reader)?;
-            reader.skip(len.saturating_mul(8));
-        }
-        Shape::Recursive(target) => skip(target(), reader)?,
-    }
-    Ok(())
-}
-
-fn skip_each(count: u64, parts: &[&Schema], reader: &mut BitReader<'_>) -> pack_core::Result<()> {
-    if let Some(bits) = parts.iter().map(|part| part.fixed_bits()).sum::<Option<u64>>() {
-        reader.skip(count.saturating_mul(bits));
-        return Ok(());
-    }
-    (0..count).try_for_each(|_| parts.iter().try_for_each(|part| skip(part, reader)))
-}
-
-fn write(
-    fields: &[Field],
-    row: Row<'_>,
-    writer: &mut BitWriter<'_>,
-) -> std::result::Result<(), Cause> {
-    for field in fields {
-        match &field.kind {
-            Kind::Value(value) => {
-                let codes = value.codes(row.words);
-                value
-                    .leaf
-                    .filter(|leaf| leaf.contains(codes))
-                    .ok_or(Cause::InvalidCode)?
-                    .write(codes, writer);
+    fn read_blob(
+        &self,
+        node: NodeId,
+        reader: &mut BitReader<'_>,
+        blob: &mut Blob,
+    ) -> std::result::Result<(), Cause> {
+        let (mut start, mut budget) = (reader.clone(), Budget::UNLIMITED);
+        self.graph.skip(node, reader, &mut budget).map_err(|fault| *fault.cause())?;
+        let len = reader.bit_position() - start.bit_position();
+        let is_held = blob.as_ref().is_some_and(|old| {
+            let mut new = start.clone();
+            let same = |(at, count)| new.take(count) == Some(old.get(at, count));
+            old.bit_len() == len && pieces(0..len).all(same)
+        });
+        if !is_held {
+            let mut bits = BitString::EMPTY;
+            bits.reserve_total(len);
+            for (_, count) in pieces(0..len) {
+                bits.put(start.take(count).ok_or(Cause::Truncated)?, count);
             }
-            Kind::Choice(choice) => {
-                let tag = choice.tag.lanes[0].get(row.words);
-                let declared =
-                    choice.declared.get(tag as usize).ok_or(Cause::UnknownVariant { tag })?;
-                writer.put(declared.tag, declared.tag_bits);
-                write(&choice.variants[tag as usize], row, writer)?;
-            }
-            Kind::Group(members) => write(members, row, writer)?,
-            Kind::Blob { index, .. } => {
-                let bits = BitString::of(&row.blobs[*index]);
-                pieces(0, bits.len())
-                    .for_each(|(at, count)| writer.put(bits.get(at, count), count));
+            *blob = Some(Arc::new(bits));
+        }
+        Ok(())
+    }
+
+    fn write(
+        &self,
+        fields: &[Field],
+        row: Row<'_>,
+        writer: &mut BitWriter<'_>,
+    ) -> std::result::Result<(), Cause> {
+        for field in fields {
+            match &field.kind {
+                Kind::Value(value) => {
+                    let (leaf, codes) = (self.leaf(value.node), value.codes(row.words));
+                    if !leaf.contains(codes) {
+                        return Err(Cause::InvalidCode);
+                    }
+                    leaf.write(codes, writer);
+                }
+                Kind::Choice(choice) => {
+                    let position = choice.tag.subfields[0].get(row.words) as usize;
+                    self.variants(choice.tag.node).write(position, writer)?;
+                    self.write(&choice.variants[position], row, writer)?;
+                }
+                Kind::Group(members) => self.write(members, row, writer)?,
+                Kind::Blob { index, .. } => {
+                    if let Some(bits) = &row.blobs[*index] {
+                        bits.copy_to(0..bits.bit_len(), writer);
+                    }
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
+
+    #[inline]
+    fn leaf(&self, node: NodeId) -> &Leaf {
+        let Node::Leaf(leaf) = &self.graph[node] else { unreachable!("a value is a leaf") };
+        leaf
+    }
+
+    #[inline]
+    fn variants(&self, node: NodeId) -> &Variants {
+        let Node::Enum(variants) = &self.graph[node] else { unreachable!("a choice is an enum") };
+        variants
+    }
 }

@@ -1,10 +1,17 @@
 //! Rows, and tables of them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Blob, Layout};
+use pack_core::__private::bits::BitString;
 
-/// One state of one entity. The words are its tick, its lanes and its notes.
+use super::RowLayout;
+
+/// The plain bits of a part that has no fixed place. They are shared, since every client's baseline
+/// holds the same few versions.
+pub(crate) type Blob = Option<Arc<BitString>>;
+
+/// One state of one entity. The words are its tick, its subfields and its notes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row<'a> {
     pub words: &'a [u64],
@@ -73,7 +80,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub fn new(layout: &Layout, len: usize) -> Self {
+    pub fn new(layout: &RowLayout, len: usize) -> Self {
         let (words_each, blobs_each) = (layout.words, layout.blobs);
         let mut rows =
             Self { words: Vec::new(), start: 0, blobs: Vec::new(), words_each, blobs_each, len: 0 };

@@ -207,7 +207,7 @@ impl<S: Scheme + Sink> Draft<'_, S> {
     }
 
     pub fn end(mut self, baseline: u64) -> S {
-        let coverage = if self.roster.is_overbooked() {
+        let coverage = if self.roster.is_out_of_slots() {
             Coverage::Partial
         } else if self.len() == self.roster.pending().len() {
             Coverage::Complete

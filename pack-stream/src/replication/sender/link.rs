@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use pack_core::__private::entropy::RangeEncoder;
 use pack_core::BitWriter;
-use pack_core::entropy::RangeEncoder;
 
 use super::draft::Draft;
 use super::roster::{Roster, Visibility};
@@ -12,9 +12,9 @@ use super::{AckStatus, SendStats};
 use crate::replication::baselines::{Baselines, Contents};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::frames::Store;
-use crate::replication::model::{MissLog, Modelled, Tables};
+use crate::replication::model::{Modelled, ResidualLog, Tables};
 use crate::replication::options::ReplicationOptions;
-use crate::replication::row::Layout;
+use crate::replication::row::RowLayout;
 use crate::replication::wire::{
     Ack, AckClaim, Batch, Cursor, Header, Hello, Identity, SEAL_BYTES, Scheme, Seal, Sink, WINDOW,
 };
@@ -36,13 +36,13 @@ pub(crate) struct Link {
     /// The checksum of the first packet applied, which ties all later ones to this epoch.
     salt: Option<u32>,
     spare: Vec<Contents>,
-    misses: MissLog,
-    batch: Option<Box<Batch>>,
+    residuals: ResidualLog,
+    pub(super) batch: Option<Box<Batch>>,
     pub(super) stats: SendStats,
 }
 
 impl Link {
-    pub fn new(layout: &Layout, identity: Identity, options: ReplicationOptions) -> Self {
+    pub fn new(layout: &RowLayout, identity: Identity, options: ReplicationOptions) -> Self {
         Self {
             options,
             identity,
@@ -56,23 +56,23 @@ impl Link {
             repeats: 0,
             salt: None,
             spare: Vec::new(),
-            misses: MissLog::default(),
+            residuals: ResidualLog::default(),
             batch: Batch::new(layout).map(Box::new),
             stats: SendStats::default(),
         }
     }
 
-    pub fn reset(&mut self, layout: &Layout) {
+    pub fn reset(&mut self, layout: &RowLayout) {
         self.restart(layout, self.epoch.saturating_add(1));
     }
 
-    fn restart(&mut self, layout: &Layout, epoch: u32) {
+    fn restart(&mut self, layout: &RowLayout, epoch: u32) {
         let visibility = std::mem::take(&mut self.roster.visibility);
         let roster = Roster::new(self.options.max_entities, visibility);
         *self = Self { epoch, roster, ..Self::new(layout, self.identity, self.options) };
     }
 
-    pub fn ack(&mut self, layout: &Layout, ack: Ack) -> AckStatus {
+    pub fn ack(&mut self, layout: &RowLayout, ack: Ack) -> AckStatus {
         let connection = self.options.connection;
         match ack.claim() {
             claim @ AckClaim::Awaiting { epoch } => match u32::try_from(epoch) {
@@ -153,14 +153,14 @@ impl Link {
         let (len, mut contents) = match model {
             None => self.fill(store, BitWriter::new(body), header, budget, ranked)?,
             Some(tables) => {
-                let mut misses = std::mem::take(&mut self.misses);
+                let mut residuals = std::mem::take(&mut self.residuals);
                 let sink = Modelled::new(
                     tables.coder(RangeEncoder::new(body)),
                     &store.layout,
-                    &mut misses,
+                    &mut residuals,
                 );
                 let filled = self.fill(store, sink, header, budget, ranked);
-                self.misses = misses;
+                self.residuals = residuals;
                 filled?
             }
         };

@@ -5,6 +5,8 @@ mod link;
 mod priority;
 mod roster;
 mod schedule;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -16,7 +18,7 @@ use super::error::Result;
 use super::frames::Frames;
 use super::model::Model;
 use super::options::ReplicationOptions;
-use super::row::Layout;
+use super::row::RowLayout;
 use super::wire::{Ack, Identity};
 
 /// The priority that puts an entity first in every packet for as long as it is pending.
@@ -43,7 +45,7 @@ pub const ALWAYS: f32 = f32::INFINITY;
 /// ```
 pub struct Sender<T> {
     link: Link,
-    layout: Layout,
+    layout: RowLayout,
     model: Option<Model<T>>,
 }
 
@@ -88,7 +90,7 @@ impl<T: Pack> Sender<T> {
 
     /// A sender with these options, and maybe a model.
     pub fn with_options(options: ReplicationOptions, model: Option<&Model<T>>) -> Self {
-        let layout = Layout::of::<T>(options.max_entity_bytes);
+        let layout = RowLayout::of::<T>(options.max_entity_bytes);
         let link = Link::new(&layout, Identity::new::<T>(model.map(Model::digest)), options);
         Self { link, layout, model: model.cloned() }
     }

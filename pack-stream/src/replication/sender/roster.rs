@@ -51,7 +51,7 @@ pub(super) struct Roster {
     /// Ids whose visibility has changed since the last sync.
     toggled: Vec<u64>,
     /// Some visible entity has no slot, since too many despawns are unacked.
-    overbooked: bool,
+    out_of_slots: bool,
 }
 
 impl Roster {
@@ -87,8 +87,8 @@ impl Roster {
         self.sources.len()
     }
 
-    pub fn is_overbooked(&self) -> bool {
-        self.overbooked
+    pub fn is_out_of_slots(&self) -> bool {
+        self.out_of_slots
     }
 
     /// The slot's entity in the store, or `None` if it is to be despawned.
@@ -130,7 +130,7 @@ impl Roster {
             }
         }
         let room = self.free.len() > 0;
-        if self.rescan || store.changes_since(self.synced).is_none() || self.overbooked && room {
+        if self.rescan || store.changes_since(self.synced).is_none() || self.out_of_slots && room {
             self.scan(store);
         }
         self.toggled.clear();
@@ -150,7 +150,7 @@ impl Roster {
     }
 
     fn scan(&mut self, store: &Store) {
-        self.overbooked = false;
+        self.out_of_slots = false;
         for source in 0..store.slot_count() {
             self.reconcile(store, source);
             if store.changed_since(source, self.synced) {
@@ -167,7 +167,8 @@ impl Roster {
         }
     }
 
-    /// Seats the life that a store slot now shows this client, in place of any other.
+    /// Gives the entity in a store slot a client's slot if it is visible, and despawns whichever
+    /// entity the client had from there before.
     #[inline(never)]
     fn reconcile(&mut self, store: &Store, source: usize) {
         let wanted = store.life(source).filter(|life| self.visibility.shows(life.id));
@@ -182,14 +183,14 @@ impl Roster {
                 false => self.touch(slot),
             }
         }
-        let slot = wanted.and_then(|life| self.seat(source, life)).unwrap_or(NONE);
+        let slot = wanted.and_then(|life| self.assign_slot(source, life)).unwrap_or(NONE);
         self.slots[source] = slot;
         self.direct.set(source, slot as usize == source);
         self.indirect.set(source, slot != NONE && slot as usize != source);
         self.touch(slot);
     }
 
-    fn seat(&mut self, source: usize, life: Life) -> Option<u32> {
+    fn assign_slot(&mut self, source: usize, life: Life) -> Option<u32> {
         let slot = self.free.next(self.least_free).unwrap_or(self.slot_count());
         if self.free.remove(slot) {
             (self.sources[slot], self.lives[slot], self.least_free) = (source as u32, life, slot);
@@ -198,7 +199,7 @@ impl Roster {
             self.lives.push(life);
             self.first_sent.push(0);
         } else {
-            self.overbooked = true;
+            self.out_of_slots = true;
             return None;
         }
         self.unannounced.insert(slot);

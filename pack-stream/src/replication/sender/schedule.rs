@@ -44,7 +44,7 @@ fn gain(priority: f64) -> f32 {
     }
 }
 
-/// What a slot has built up since it was last sent.
+/// The priority that a slot has accumulated since it was last sent, and how long it has waited.
 #[derive(Clone, Copy, Debug, Default)]
 struct Claim {
     slot: u32,
@@ -155,15 +155,16 @@ impl Schedule {
         }));
     }
 
-    /// Slots are cheapest in rising order, but the budget must cut the weakest claims. So this takes
-    /// the strongest that are likely to fit as one run, and takes the whole run back if they don't.
+    /// Slots are cheapest in rising order, but the budget must cut the weakest claims. So this
+    /// takes the strongest that are likely to fit as one run, and takes the whole run back if they
+    /// don't.
     fn fill_by_rank<S: Scheme + Sink>(&mut self, draft: &mut Draft<'_, S>) {
         let (total, room) = (self.ranks.len(), draft.room());
         // The ranks before `done` are dealt with, and none after `front` beats one before it.
-        let (mut done, mut front, mut misses) = (0, 0, 0);
+        let (mut done, mut front, mut residuals) = (0, 0, 0);
         let (mut least, mut most) = (1, usize::MAX);
         while done < total
-            && misses < if draft.room() > room / 4 { MISSES_WITH_ROOM } else { MISSES }
+            && residuals < if draft.room() > room / 4 { MISSES_WITH_ROOM } else { MISSES }
         {
             let likely = (draft.room() as f32 / self.mean_bits.max(1.0)) as usize;
             let tier_end = if done < self.always { self.always } else { total };
@@ -185,12 +186,13 @@ impl Schedule {
                 draft.rewind(&checkpoint);
                 (least, most) = (1, (tried - tried / 16).max(1));
             } else {
-                misses += end - done - tried;
+                residuals += end - done - tried;
                 for rank in &self.ranks[done..done + tried] {
                     let claim = &mut self.claims[(rank & INDEX_MASK) as usize];
                     (claim.credit, claim.waited) = (0.0, 0);
                 }
-                // A crowd of entities that can never fit is got through in ever longer strides.
+                // The stride grows, so that many entities which can never fit are passed over
+                // quickly.
                 (least, most) = (if added == 0 && tried > 0 { 2 * tried } else { 1 }, usize::MAX);
                 done = end;
             }

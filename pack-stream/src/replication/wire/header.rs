@@ -1,9 +1,9 @@
 //! What a packet says of itself.
 
+use pack_core::__private::bits::varint::{unzigzag, zigzag};
 use pack_core::Pack;
-use pack_core::bits::varint::{unzigzag, zigzag};
 
-use super::Channel;
+use super::BitStream;
 use crate::replication::error::{ReplicationError, Result};
 
 /// The most numbered packets in flight. An ack has a bit for each, so it always says what became
@@ -60,20 +60,20 @@ pub(crate) struct Header {
 
 impl Header {
     /// Codes all but the number, which is in the seal.
-    pub fn code(mut self, channel: &mut impl Channel) -> Self {
+    pub fn code(mut self, stream: &mut impl BitStream) -> Self {
         let mut distance = WINDOW;
-        if channel.flag(self.repeat > 0) {
-            self.repeat = channel.number(self.repeat.saturating_sub(1), 0).saturating_add(1);
+        if stream.flag(self.repeat > 0) {
+            self.repeat = stream.number(self.repeat.saturating_sub(1), 0).saturating_add(1);
         } else {
             let before = (self.number - self.baseline).saturating_sub(1);
-            distance = channel.number(before, DISTANCE_ORDER).saturating_add(1);
+            distance = stream.number(before, DISTANCE_ORDER).saturating_add(1);
         }
         if distance > WINDOW.min(self.number) {
-            channel.fail("its baseline is out of reach");
+            stream.fail("its baseline is out of reach");
         }
         self.baseline = self.number.saturating_sub(distance);
         // One packet a tick is the usual rate.
-        let surplus = channel.number(zigzag(self.elapsed.wrapping_sub(distance) as i64), 0);
+        let surplus = stream.number(zigzag(self.elapsed.wrapping_sub(distance) as i64), 0);
         self.elapsed = distance.wrapping_add_signed(unzigzag(surplus));
         self
     }

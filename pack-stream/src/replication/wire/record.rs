@@ -1,15 +1,15 @@
 //! One entity: whole, or against its past.
 
-use pack_core::bits::varint::{unzigzag, zigzag};
-
-use super::{Approach, Channel, Past, Scheme, splice};
-use crate::replication::row::{Choice, Field, Form, Kind, Layout, Method, RowMut, Value};
+use super::value::whole_value;
+use super::{Approach, BitStream, Scheme, splice};
+use crate::replication::past::Past;
+use crate::replication::row::{Choice, Field, Kind, Method, RowLayout, RowMut};
 
 /// Codes `row` against `past`. A writer passes the new state; a reader's row is overwritten.
 #[inline]
 pub(crate) fn update<S: Scheme>(
     scheme: &mut S,
-    layout: &Layout,
+    layout: &RowLayout,
     past: &Past<'_>,
     row: &mut RowMut<'_>,
     approach: Approach,
@@ -20,14 +20,14 @@ pub(crate) fn update<S: Scheme>(
         row.set_tick(tick);
         layout.notes.clear(row.words);
     }
-    scheme.entity(layout, past, row, approach);
+    scheme.entity(approach, |scheme, all| fields(scheme, layout, &layout.fields, past, row, all));
 }
 
 /// Codes the busy fields, those whose two known states differ, or else `all` fields. Returns false
 /// and stops short if a field that it may not code has changed.
-pub(crate) fn fields<S: Scheme>(
+fn fields<S: Scheme>(
     scheme: &mut S,
-    layout: &Layout,
+    layout: &RowLayout,
     list: &[Field],
     past: &Past<'_>,
     row: &mut RowMut<'_>,
@@ -56,7 +56,7 @@ pub(crate) fn fields<S: Scheme>(
 #[inline(never)]
 fn compound<S: Scheme>(
     scheme: &mut S,
-    layout: &Layout,
+    layout: &RowLayout,
     field: &Field,
     past: &Past<'_>,
     row: &mut RowMut<'_>,
@@ -80,7 +80,7 @@ fn compound<S: Scheme>(
             whole_variant(scheme, layout, choice, row);
         }
         Kind::Choice(choice) => {
-            // Another variant's lanes say nothing of this one's velocity.
+            // Another variant's subfields say nothing of this one's velocity.
             let past = if busy { past.held() } else { *past };
             return fields(
                 scheme,
@@ -106,71 +106,35 @@ fn compound<S: Scheme>(
 }
 
 /// Codes fields with no baseline. A reader's row must be clear.
-pub(crate) fn whole<C: Channel>(
-    channel: &mut C,
-    layout: &Layout,
+pub(crate) fn whole<C: BitStream>(
+    stream: &mut C,
+    layout: &RowLayout,
     list: &[Field],
     row: &mut RowMut<'_>,
 ) {
     for field in list {
         match &field.kind {
-            Kind::Value(value) => whole_value(channel, value, row.words),
+            Kind::Value(value) => whole_value(stream, value, row.words),
             Kind::Choice(choice) => {
-                whole_value(channel, &choice.tag, row.words);
-                whole_variant(channel, layout, choice, row);
+                whole_value(stream, &choice.tag, row.words);
+                whole_variant(stream, layout, choice, row);
             }
-            Kind::Group(members) => whole(channel, layout, members, row),
+            Kind::Group(members) => whole(stream, layout, members, row),
             Kind::Blob { index, .. } => {
-                splice::whole(channel, &mut row.blobs[*index], layout.max_bits)
+                splice::whole(stream, &mut row.blobs[*index], layout.max_bits)
             }
         }
     }
 }
 
-fn whole_variant<C: Channel>(
-    channel: &mut C,
-    layout: &Layout,
+fn whole_variant<C: BitStream>(
+    stream: &mut C,
+    layout: &RowLayout,
     choice: &Choice,
     row: &mut RowMut<'_>,
 ) {
     match choice.variant(row.words) {
-        Some(variant) => whole(channel, layout, variant, row),
-        None => channel.fail("a tag names no variant"),
-    }
-}
-
-#[inline]
-pub(super) fn whole_value<C: Channel>(channel: &mut C, value: &Value, words: &mut [u64]) {
-    if !matches!(value.form, Form::Lanes) {
-        return irregular_value(channel, value, words);
-    }
-    for lane in value.lanes() {
-        let stored = channel.bits(lane.get(words), lane.width);
-        if C::READS {
-            lane.set(words, stored);
-        }
-    }
-}
-
-#[inline(never)]
-fn irregular_value<C: Channel>(channel: &mut C, value: &Value, words: &mut [u64]) {
-    if let Form::Index(geometry) = &value.form {
-        let index = if C::READS { 0 } else { geometry.index(value.codes(words)) };
-        let index = channel.bits(index, geometry.bits());
-        if C::READS {
-            match geometry.codes_at(index) {
-                Some(codes) => value.set_codes(words, codes),
-                None => channel.fail("an index names no point"),
-            }
-        }
-        return;
-    }
-    for lane in value.lanes() {
-        let code = lane.code(lane.get(words));
-        let code = match lane.is_signed() {
-            true => unzigzag(channel.varint(zigzag(code))),
-            false => channel.varint(code as u64) as i64,
-        };
-        lane.set(words, lane.stored(code));
+        Some(variant) => whole(stream, layout, variant, row),
+        None => stream.fail("a tag names no variant"),
     }
 }

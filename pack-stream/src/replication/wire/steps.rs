@@ -3,10 +3,10 @@
 //! Slots come in rising runs. Most that change were changing already, so the commonest step is to
 //! the next *active* slot, one whose two newest acked states differ.
 
-use pack_core::bits::bits_for;
-use pack_core::bits::varint::{unzigzag, zigzag};
+use pack_core::__private::bits::bits_for;
+use pack_core::__private::bits::varint::{unzigzag, zigzag};
 
-use super::{Channel, Scheme};
+use super::{Approach, BitStream, Cursor, Position, Scheme, StepSite};
 use crate::replication::baselines::Baselines;
 
 const FIRST_GAP_ORDER: u32 = 3;
@@ -31,53 +31,6 @@ pub(crate) enum Coverage {
 
 impl Coverage {
     pub const ALL: [Self; 3] = [Self::Partial, Self::Complete, Self::CompleteUnlessLost];
-}
-
-/// The decisions of a step, in the order in which they are asked.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum StepSite {
-    NextActive,
-    Inactive,
-    LaterActive,
-    Despawn,
-    NewRun,
-    Gap,
-    Skipped,
-}
-
-impl StepSite {
-    pub const COUNT: usize = 7;
-
-    /// The bits of the number that each site codes.
-    pub const WIDTHS: [u32; Self::COUNT] = [1, 1, 1, 1, 1, 32, 32];
-}
-
-/// How the walk came to a slot.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Approach {
-    /// The slots that it passed over.
-    pub gap: usize,
-    pub active: bool,
-}
-
-/// The state of the walk over a packet's slots.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cursor {
-    /// The packet's tick.
-    pub tick: u64,
-    /// The least slot that this run can still mention.
-    pub from: usize,
-    /// The first active slot from there on.
-    pub next_active: Option<usize>,
-    pub last: Approach,
-    gap_order: u32,
-    last_id: u64,
-}
-
-/// What a model may know of a step.
-pub(crate) struct Position<'a> {
-    pub cursor: &'a Cursor,
-    pub baselines: &'a Baselines,
 }
 
 impl Cursor {
@@ -173,10 +126,10 @@ impl Cursor {
     }
 
     /// Codes a spawn's id against the one before, as ids tend to count up.
-    pub fn id(&mut self, channel: &mut impl Channel, id: u64) -> u64 {
+    pub fn id(&mut self, stream: &mut impl BitStream, id: u64) -> u64 {
         let expected = self.last_id.wrapping_add(1);
         let difference = zigzag(id.wrapping_sub(expected) as i64);
-        let difference = if channel.flag(difference == 0) { 0 } else { channel.varint(difference) };
+        let difference = if stream.flag(difference == 0) { 0 } else { stream.varint(difference) };
         self.last_id = expected.wrapping_add_signed(unzigzag(difference));
         self.last_id
     }

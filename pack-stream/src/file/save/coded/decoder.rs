@@ -1,25 +1,29 @@
 //! A coded body to plain bits.
 
+use pack_core::__private::bits::{BitString, WriteBits};
+use pack_core::__private::entropy::{COST_PER_BIT, Coder, RangeDecoder};
+use pack_core::__private::walk::{Graph, Visitor};
 use pack_core::Cause;
-use pack_core::bits::WriteBits;
-use pack_core::codec::{Codes, Leaf, Length};
-use pack_core::dynamic::{Graph, NodeId, Variants, Visitor};
-use pack_core::entropy::{COST_PER_BIT, Coder, RangeDecoder};
+use pack_core::dynamic::{Codes, Leaf, Length, NodeId, Variants};
 
-use super::bit_buffer::BitBuffer;
 use super::symbols::{Symbols, Token, has_token};
+
+const LARGEST_LEAF_BITS: u64 = 512;
 
 /// Copied and verbatim bits are not checked here: whatever reads the result trusts no bits.
 pub(in crate::file::save) struct Decoder<'a> {
     graph: &'a Graph,
     symbols: Symbols<RangeDecoder<'a>>,
-    out: BitBuffer,
+    out: BitString,
+    /// The size that the file claims for the plain bits. They grow only as they are decoded.
+    claimed_bits: u64,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(graph: &'a Graph, body: &'a [u8], plain_len: usize) -> Self {
         let symbols = Symbols::new(RangeDecoder::new(body), graph, plain_len);
-        Self { graph, symbols, out: BitBuffer::new(plain_len) }
+        let claimed_bits = (plain_len as u64).saturating_mul(8);
+        Self { graph, symbols, out: BitString::EMPTY, claimed_bits }
     }
 
     pub fn bits_read(&self) -> f64 {
@@ -29,12 +33,38 @@ impl<'a> Decoder<'a> {
     /// The plain bits of the value that was walked.
     pub fn finish(self) -> pack_core::Result<Vec<u8>> {
         self.symbols.coder.finish()?;
-        Ok(self.out.finish()?)
+        if self.out.bit_len().next_multiple_of(8) != self.claimed_bits {
+            return Err(Cause::InvalidCode.into());
+        }
+        Ok(self.out.into_bytes())
     }
 
-    fn check(&self) -> Result<(), Cause> {
+    fn check(&mut self) -> Result<(), Cause> {
         self.symbols.coder.check().map_err(|error| error.cause())?;
-        self.out.check_room(0)
+        self.make_room(0)
+    }
+
+    /// Makes room for `count` more bits and then a leaf, but never far more than is claimed.
+    #[inline]
+    fn make_room(&mut self, count: u64) -> Result<(), Cause> {
+        let len = self.out.bit_len().saturating_add(count);
+        if len > self.claimed_bits {
+            return Err(Cause::InvalidCode);
+        }
+        if len + LARGEST_LEAF_BITS > self.out.capacity() {
+            let doubled = (2 * self.out.capacity()).min(self.claimed_bits);
+            self.out.reserve_total(doubled.max(len) + LARGEST_LEAF_BITS);
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, distance: u64, count: u64) -> Result<(), Cause> {
+        if distance == 0 || distance > self.out.bit_len() {
+            return Err(Cause::InvalidCode);
+        }
+        self.make_room(count)?;
+        self.out.repeat(distance, count);
+        Ok(())
     }
 
     fn verbatim(&mut self, mut count: u64) -> Result<(), Cause> {
@@ -90,7 +120,7 @@ impl Visitor for Decoder<'_> {
                 Ok(0)
             }
             (Token::Copy { count, distance }, _) if possible(count) => {
-                self.out.repeat(distance, count.saturating_mul(bits.unwrap_or(distance)))?;
+                self.repeat(distance, count.saturating_mul(bits.unwrap_or(distance)))?;
                 self.check().map(|()| count)
             }
             (Token::Verbatim { count }, Some(bits)) if possible(count) => {

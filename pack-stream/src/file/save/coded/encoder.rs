@@ -1,9 +1,9 @@
 //! Plain bits to a coded body.
 
-use pack_core::bits::ReadBits;
-use pack_core::codec::{Leaf, Length};
-use pack_core::dynamic::{Budget, Graph, Node, NodeId, Source, Variants, Visitor};
-use pack_core::entropy::RangeEncoder;
+use pack_core::__private::bits::ReadBits;
+use pack_core::__private::entropy::RangeEncoder;
+use pack_core::__private::walk::{Budget, Graph, Visitor};
+use pack_core::dynamic::{Leaf, Length, Node, NodeId, Source, Variants};
 use pack_core::{BitReader, Cause};
 
 use super::matcher::Matcher;
@@ -195,25 +195,25 @@ impl Visitor for Encoder<'_> {
         }
     }
 
-    fn enter(&mut self, _: NodeId, _: u64) {
+    fn enter(&mut self, _: NodeId, _: u64) -> Result<(), Cause> {
         self.open.push(self.input.bit_position());
+        Ok(())
     }
 
-    fn leave(&mut self, _: NodeId) {
+    fn leave(&mut self, _: NodeId) -> Result<(), Cause> {
         self.last_child_bits = self.input.bit_position() - self.open.pop().unwrap_or(0);
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use pack_core::schema::schema_of;
-
     use super::*;
     use crate::file::save::coded::Decoder;
 
     #[test]
     fn a_body_grows_to_the_length_that_its_limit_needs() {
-        let graph = Graph::of(schema_of::<Vec<Vec<u16>>>());
+        let graph = Graph::of::<Vec<Vec<u16>>>();
         let plain = pack_core::encode(&vec![vec![7u16; 300]; 100]).unwrap();
         for least_len in [0, 100, 5000] {
             let (body, mut budget) =

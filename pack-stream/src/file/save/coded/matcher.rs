@@ -1,6 +1,7 @@
 //! Finds earlier plain bits that the next ones repeat. The format doesn't depend on how.
 
-use super::bit_buffer::{WORD_BITS, period_in_bytes, word_at};
+use pack_core::__private::bits::{mask, period_in_bytes};
+
 use super::mixer::hash;
 
 /// A long match is compared this many bytes at a time.
@@ -63,4 +64,18 @@ impl<'a> Matcher<'a> {
         let pairs = later.chunks_exact(BLOCK).zip(earlier.chunks_exact(BLOCK));
         8 * (start + BLOCK * pairs.take_while(|(a, b)| a == b).count()) as u64
     }
+}
+
+/// The most bits that one unaligned word holds.
+const WORD_BITS: u32 = 56;
+
+/// The [`WORD_BITS`] bits at `position`, with zeros past the end.
+#[inline]
+pub(super) fn word_at(bytes: &[u8], position: u64) -> u64 {
+    let rest = bytes.get((position / 8) as usize..).unwrap_or_default();
+    let word = match rest.first_chunk() {
+        Some(word) => *word,
+        None => std::array::from_fn(|i| rest.get(i).copied().unwrap_or(0)),
+    };
+    u64::from_le_bytes(word) >> (position % 8) & mask(WORD_BITS)
 }

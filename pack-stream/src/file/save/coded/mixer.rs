@@ -1,6 +1,6 @@
 //! Predicts bits from several contexts at once, and learns which of them to trust.
 
-use pack_core::entropy::{Adaptive, Coder, Probability};
+use pack_core::__private::entropy::{Adaptive, Coder, Probability};
 
 /// The number of contexts.
 pub(super) const INPUTS: usize = 4;

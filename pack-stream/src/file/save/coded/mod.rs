@@ -3,7 +3,6 @@
 //! Both sides walk the value by its graph. Each code goes through an adaptive model of its own
 //! field, and a stretch of elements that repeats earlier bits goes as one copy.
 
-mod bit_buffer;
 mod decoder;
 mod encoder;
 mod matcher;

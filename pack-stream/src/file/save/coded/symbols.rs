@@ -1,13 +1,14 @@
 //! The model of a save's body, written once for both directions: an encoder's values are coded and
 //! returned, and a decoder's are ignored.
 
-use pack_core::bits::varint::{unzigzag, zigzag};
-use pack_core::bits::{bits_for, mask};
-use pack_core::codec::{Codes, Domain, Leaf, Length, MAX_AXES};
-use pack_core::dynamic::{Graph, NodeId};
-use pack_core::entropy::{Adaptive, Coder};
+use pack_core::__private::bits::varint::{unzigzag, zigzag};
+use pack_core::__private::bits::{bits_for, mask};
+use pack_core::__private::codec::{Domain, MAX_AXES};
+use pack_core::__private::entropy::{Adaptive, Coder};
+use pack_core::__private::walk::Graph;
+use pack_core::dynamic::{Codes, Leaf, Length, NodeId};
 
-use super::bit_buffer::word_at;
+use super::matcher::word_at;
 use super::mixer::{GROUP_BITS, Mixer, Weights, hash};
 
 /// Codes of up to this many bits are symbols, and wider ones are magnitudes.
@@ -43,7 +44,7 @@ pub(super) fn has_token(element_bits: Option<u64>, done: u64, left: u64) -> bool
 
 /// One stream of numbers of a kind.
 #[derive(Clone, Copy)]
-struct Channel {
+struct ChannelState {
     previous: [u64; 2],
     /// Positive if differences have lately been shorter than the numbers themselves.
     trend: i32,
@@ -52,8 +53,8 @@ struct Channel {
 }
 
 #[derive(Clone, Copy)]
-struct Site {
-    channels: [Channel; MAX_AXES],
+struct NodeState {
+    channels: [ChannelState; MAX_AXES],
     /// Whether a token is more than one element, after one that was not or was.
     in_bulk: [Adaptive; 2],
     was_bulk: bool,
@@ -64,15 +65,15 @@ struct Site {
 pub(super) struct Symbols<C> {
     pub coder: C,
     mixer: Mixer,
-    sites: Vec<Site>,
+    sites: Vec<NodeState>,
     /// The latest symbol or magnitude of any channel, and that channel.
     latest: (u64, u64),
 }
 
 impl<C: Coder> Symbols<C> {
     pub fn new(coder: C, graph: &Graph, plain_len: usize) -> Self {
-        let site = Site {
-            channels: [Channel { previous: [0; 2], trend: 0, weights: [Weights::NEW; 3] };
+        let site = NodeState {
+            channels: [ChannelState { previous: [0; 2], trend: 0, weights: [Weights::NEW; 3] };
                 MAX_AXES],
             in_bulk: [Adaptive::NEW; 2],
             was_bulk: false,

@@ -1,26 +1,11 @@
 //! The walk through arrays and collections.
 
+use pack_core::__private::entropy::Coder;
 use pack_core::Cause;
 use pack_core::dynamic::{Node, NodeId};
-use pack_core::entropy::{Adaptive, Coder};
 
-use super::super::leaf::{Changed, Trace};
-use super::super::number::Number;
+use super::super::leaf::{CodeHistory, List};
 use super::{Walk, align};
-
-/// The statistics of an array or a collection.
-#[derive(Default)]
-pub struct List {
-    changed: Changed,
-    array_changed: Adaptive,
-    new_len: Number,
-    len_change: Number,
-    /// These two are in the context of the element before.
-    inherits: [Adaptive; 2],
-    differs: [Adaptive; 2],
-    /// Before the first element, where a queue drops them, and before any other.
-    dropped: [Number; 2],
-}
 
 /// Progress through a changed collection.
 struct Edit {
@@ -63,7 +48,7 @@ impl<C: Coder> Walk<'_, '_, C> {
         let len = self.next_input() as u64;
         let (coder, list) = self.list(node);
         let len = list.new_len.unsigned(coder, len);
-        self.push(node, len as i64, Trace::default());
+        self.push(node, len as i64, CodeHistory::default());
         (0..len).try_for_each(|_| self.children(node, false))
     }
 
@@ -71,12 +56,12 @@ impl<C: Coder> Walk<'_, '_, C> {
         let end = self.at + self.old_len(node, self.at);
         let (changed, len) = (self.differs(end - self.at), self.next_input() as u64);
         let sources = if changed && !C::DECODES { self.align(node) } else { Vec::new() };
-        let (old_len, mut trace) = self.take_old(true);
+        let (old_len, mut history) = self.take_old(true);
         let old_len = old_len.unwrap_or_default() as u64;
         let (coder, list) = self.list(node);
-        let changed = list.changed.code(coder, &mut trace, changed);
+        let changed = list.changed.code(coder, &mut history, changed);
         let len = if changed { list.len_change.near(coder, old_len, len) } else { old_len };
-        self.push(node, len as i64, trace);
+        self.push(node, len as i64, history);
         if !changed {
             self.keep(end - self.at);
             return Ok(());
@@ -142,6 +127,6 @@ impl<C: Coder> Walk<'_, '_, C> {
     }
 
     fn old_element_len(&self, collection: NodeId) -> usize {
-        self.job.shape.element_extent(collection, &self.old.codes[self.at..]).codes
+        self.job.shape.graph.element_extent(collection, &self.old.codes[self.at..]).codes
     }
 }

@@ -6,28 +6,28 @@ mod walk;
 
 use std::mem;
 
+use pack_core::__private::codec::MAX_AXES;
+use pack_core::__private::entropy::Coder;
+use pack_core::__private::walk::{Budget, Graph, leaf_codes};
 use pack_core::Cause;
-use pack_core::codec::{Codes, MAX_AXES};
-use pack_core::dynamic::{Budget, Graph, NodeId};
-use pack_core::entropy::Coder;
+use pack_core::dynamic::{Codes, NodeId};
 
-use self::list::List;
 use super::flat::Flat;
-use super::leaf::{Moment, Symbols, Text, Trace, Vector};
+use super::leaf::{CodeHistory, EntityContext, List, Symbols, Text, Vector};
 use super::ledger::{Account, Ledger};
-use super::miss::Misses;
-use super::shape::{Shape, leaf_codes};
+use super::residual::Residuals;
+use super::shape::Shape;
 
 /// A value's codes, and what is known of each one's past.
 #[derive(Default)]
 pub struct State {
     pub codes: Vec<i64>,
-    traces: Vec<Trace>,
+    histories: Vec<CodeHistory>,
 }
 
 /// The statistics of each node of a schema, made when it is first met.
 #[derive(Default)]
-struct Site {
+struct NodeModel {
     vector: Option<Box<Vector>>,
     symbols: Option<Box<Symbols>>,
     text: Option<Box<Text>>,
@@ -36,10 +36,10 @@ struct Site {
 
 /// All that a chunk has taught about the values of one type.
 pub struct ValueModel {
-    sites: Vec<Site>,
+    sites: Vec<NodeModel>,
     /// The nodes that have statistics, so that forgetting takes no longer than learning did.
     met: Vec<NodeId>,
-    misses: Misses,
+    residuals: Residuals,
     scratch: State,
 }
 
@@ -61,18 +61,18 @@ pub struct Outcome {
     pub parts: u64,
     pub work: u64,
     pub changed: bool,
-    pub restless: bool,
+    pub only_jittering: bool,
 }
 
 impl ValueModel {
     pub fn new(shape: &Shape) -> Self {
-        let sites = shape.graph.nodes().iter().map(|_| Site::default()).collect();
-        Self { sites, met: Vec::new(), misses: Misses::default(), scratch: State::default() }
+        let sites = shape.graph.nodes().iter().map(|_| NodeModel::default()).collect();
+        Self { sites, met: Vec::new(), residuals: Residuals::default(), scratch: State::default() }
     }
 
     pub fn forget(&mut self) {
-        self.met.drain(..).for_each(|node| self.sites[node] = Site::default());
-        self.misses = Misses::default();
+        self.met.drain(..).for_each(|node| self.sites[node] = NodeModel::default());
+        self.residuals = Residuals::default();
     }
 
     /// Takes `state` to the job's value. After an error it is of no use.
@@ -88,10 +88,10 @@ impl ValueModel {
         }
         let (shape, room, has_past) = (job.shape, job.room, job.has_past);
         self.scratch.codes.clear();
-        self.scratch.traces.clear();
+        self.scratch.histories.clear();
         let mut walk = Walk {
             coder,
-            moment: Moment::at(job.tick),
+            context: EntityContext::at(job.tick),
             job,
             model: self,
             old: state,
@@ -100,10 +100,10 @@ impl ValueModel {
             deepest: 0,
         };
         walk.node(Graph::ROOT, has_past)?;
-        let (restless, deepest) = (walk.moment.is_restless(), walk.deepest);
+        let (only_jittering, deepest) = (walk.context.is_only_jittering(), walk.deepest);
 
         let new = &mut self.scratch;
-        let parts = shape.extent(Graph::ROOT, &new.codes).parts;
+        let parts = shape.graph.extent(Graph::ROOT, &new.codes).parts;
         if parts > room {
             return Err(Cause::AllocationLimit);
         }
@@ -113,13 +113,13 @@ impl ValueModel {
         } else {
             // The scratch may have grown for a far larger value, so the entity gets only its due.
             state.codes.clear();
-            state.traces.clear();
+            state.histories.clear();
             state.codes.shrink_to(2 * new.codes.len());
-            state.traces.shrink_to(2 * new.codes.len());
+            state.histories.shrink_to(2 * new.codes.len());
             state.codes.append(&mut new.codes);
-            state.traces.append(&mut new.traces);
+            state.histories.append(&mut new.histories);
         }
-        Ok(Outcome { parts, work: work(parts, deepest), changed, restless })
+        Ok(Outcome { parts, work: work(parts, deepest), changed, only_jittering })
     }
 
     /// The same bits as a walk would give, with no copy of the state.
@@ -131,7 +131,7 @@ impl ValueModel {
         flat: &Flat,
         state: &mut State,
     ) -> Result<Outcome, Cause> {
-        let (mut moment, mut changed, mut at) = (Moment::at(job.tick), false, 0);
+        let (mut context, mut changed, mut at) = (EntityContext::at(job.tick), false, 0);
         for &(node, ref leaf) in &flat.leaves {
             let end = at + leaf.arity();
             let new = if C::DECODES {
@@ -139,21 +139,21 @@ impl ValueModel {
             } else {
                 leaf_codes(&job.input[at..end], MAX_AXES)
             };
-            let (codes, traces) = (&mut state.codes[at..end], &mut state.traces[at..end]);
+            let (codes, histories) = (&mut state.codes[at..end], &mut state.histories[at..end]);
             // The entity's first value has made every site.
             let site = &mut self.sites[node];
             if let Some(vector) = &mut site.vector {
                 changed |= vector.code_change(
                     coder,
                     leaf,
-                    (codes, traces),
+                    (codes, histories),
                     &new,
-                    (&mut moment, &mut self.misses),
+                    (&mut context, &mut self.residuals),
                 );
             } else if let Some(symbols) = &mut site.symbols {
                 let first = leaf.domain(0).min;
                 let (old, new) = (codes[0].wrapping_sub(first), new[0].wrapping_sub(first));
-                let symbol = symbols.code_change(coder, &mut traces[0], old, new)?;
+                let symbol = symbols.code_change(coder, &mut histories[0], old, new)?;
                 (codes[0], changed) = (first.wrapping_add(symbol), changed || symbol != old);
             }
             if let Some(ledger) = &mut job.ledger {
@@ -161,30 +161,30 @@ impl ValueModel {
             }
             at = end;
         }
-        let parts = job.shape.extent(Graph::ROOT, &state.codes).parts;
+        let parts = job.shape.graph.extent(Graph::ROOT, &state.codes).parts;
         Ok(Outcome {
             parts,
             work: work(parts, flat.depth),
             changed,
-            restless: moment.is_restless(),
+            only_jittering: context.is_only_jittering(),
         })
     }
 
     #[inline]
-    fn site(&mut self, node: NodeId) -> (&mut Site, &mut State, &mut Misses) {
+    fn site(&mut self, node: NodeId) -> (&mut NodeModel, &mut State, &mut Residuals) {
         let site = &mut self.sites[node];
-        if matches!(site, Site { vector: None, symbols: None, text: None, list: None }) {
+        if matches!(site, NodeModel { vector: None, symbols: None, text: None, list: None }) {
             self.met.push(node);
         }
-        (site, &mut self.scratch, &mut self.misses)
+        (site, &mut self.scratch, &mut self.residuals)
     }
 }
 
-/// Builds the new state in the model's scratch, and moves the old one's traces into it.
+/// Builds the new state in the model's scratch, and moves the old one's histories into it.
 struct Walk<'a, 'b, C> {
     coder: &'a mut C,
     job: Job<'b>,
-    moment: Moment,
+    context: EntityContext,
     model: &'a mut ValueModel,
     old: &'a mut State,
     /// The first old code that has not been passed.

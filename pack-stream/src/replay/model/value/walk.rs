@@ -2,14 +2,13 @@
 
 use std::mem;
 
+use pack_core::__private::entropy::Coder;
+use pack_core::__private::walk::leaf_codes;
 use pack_core::Cause;
-use pack_core::codec::Leaf;
-use pack_core::dynamic::{Node, NodeId, Variants};
-use pack_core::entropy::Coder;
+use pack_core::dynamic::{Leaf, Node, NodeId, Variants};
 
-use super::super::leaf::{Symbols, Trace, Vector, symbol_domain};
+use super::super::leaf::{CodeHistory, Symbols, Vector, symbol_domain};
 use super::super::ledger::Account;
-use super::super::shape::leaf_codes;
 use super::Walk;
 
 // `past` says that the old codes at `self.at` are a value of the same node.
@@ -60,14 +59,14 @@ impl<'b, C: Coder> Walk<'_, 'b, C> {
         if past {
             self.keep(arity);
         }
-        let (site, out, misses) = self.model.site(node);
+        let (site, out, residuals) = self.model.site(node);
         let vector = site.vector.get_or_insert_with(|| Box::new(Vector::new(leaf)));
         if past {
-            let state = (&mut out.codes[start..], &mut out.traces[start..]);
-            vector.code_change(self.coder, leaf, state, &new, (&mut self.moment, misses));
+            let state = (&mut out.codes[start..], &mut out.histories[start..]);
+            vector.code_change(self.coder, leaf, state, &new, (&mut self.context, residuals));
         } else {
             out.codes.extend(&vector.code_new(self.coder, new)[..arity]);
-            out.traces.resize_with(start + arity, Trace::default);
+            out.histories.resize_with(start + arity, CodeHistory::default);
         }
         self.bill(node);
         Ok(())
@@ -76,15 +75,17 @@ impl<'b, C: Coder> Walk<'_, 'b, C> {
     /// Codes one of the `count` codes from `first` on, and returns it.
     fn symbol(&mut self, node: NodeId, count: u64, first: i64, past: bool) -> Result<i64, Cause> {
         let new = self.next_input().wrapping_sub(first);
-        let (old, mut trace) = self.take_old(past);
+        let (old, mut history) = self.take_old(past);
         let symbols =
             self.model.site(node).0.symbols.get_or_insert_with(|| Box::new(Symbols::new(count)));
         let symbol = match old {
-            Some(old) => symbols.code_change(self.coder, &mut trace, old.wrapping_sub(first), new),
+            Some(old) => {
+                symbols.code_change(self.coder, &mut history, old.wrapping_sub(first), new)
+            }
             None => symbols.code_new(self.coder, new),
         };
         let code = first.wrapping_add(symbol?);
-        self.push(node, code, trace);
+        self.push(node, code, history);
         Ok(code)
     }
 
@@ -101,21 +102,21 @@ impl<'b, C: Coder> Walk<'_, 'b, C> {
         let bytes =
             |codes: &'b [i64]| codes.split_first().map(|(&len, rest)| &rest[..len as usize]);
         let new = bytes(self.input()).unwrap_or_default();
-        let (old_len, mut trace) = self.take_old(past);
+        let (old_len, mut history) = self.take_old(past);
         let old = old_len.map(|len| &self.old.codes[self.at..][..len as usize]);
         self.at += old.map_or(0, <[i64]>::len);
         let (site, out, _) = self.model.site(node);
         let (text, start) = (site.text.get_or_insert_default(), out.codes.len());
         match old {
-            Some(old) if !text.changed.code(self.coder, &mut trace, old != new) => {
+            Some(old) if !text.changed.code(self.coder, &mut history, old != new) => {
                 out.codes.push(old.len() as i64);
                 out.codes.extend(old);
             }
             _ => text.code(self.coder, old, new, self.job.room, &mut out.codes)?,
         }
         self.job.room = self.job.room.saturating_sub(out.codes[start] as u64);
-        out.traces.push(trace);
-        out.traces.resize_with(out.codes.len(), Trace::default);
+        out.histories.push(history);
+        out.histories.resize_with(out.codes.len(), CodeHistory::default);
         self.bill(node);
         Ok(())
     }
@@ -136,15 +137,15 @@ impl<'b, C: Coder> Walk<'_, 'b, C> {
     }
 
     pub(super) fn old_len(&self, node: NodeId, at: usize) -> usize {
-        self.job.shape.extent(node, &self.old.codes[at..]).codes
+        self.job.shape.graph.extent(node, &self.old.codes[at..]).codes
     }
 
-    pub(super) fn take_old(&mut self, past: bool) -> (Option<i64>, Trace) {
+    pub(super) fn take_old(&mut self, past: bool) -> (Option<i64>, CodeHistory) {
         if !past {
-            return (None, Trace::default());
+            return (None, CodeHistory::default());
         }
         self.at += 1;
-        (Some(self.old.codes[self.at - 1]), mem::take(&mut self.old.traces[self.at - 1]))
+        (Some(self.old.codes[self.at - 1]), mem::take(&mut self.old.histories[self.at - 1]))
     }
 
     /// Carries the next old codes over as they are.
@@ -152,13 +153,13 @@ impl<'b, C: Coder> Walk<'_, 'b, C> {
     pub(super) fn keep(&mut self, codes: usize) {
         let (kept, out) = (self.at..self.at + codes, &mut self.model.scratch);
         out.codes.extend(&self.old.codes[kept.clone()]);
-        out.traces.extend(self.old.traces[kept].iter_mut().map(mem::take));
+        out.histories.extend(self.old.histories[kept].iter_mut().map(mem::take));
         self.at += codes;
     }
 
-    pub(super) fn push(&mut self, node: NodeId, code: i64, trace: Trace) {
+    pub(super) fn push(&mut self, node: NodeId, code: i64, history: CodeHistory) {
         self.model.scratch.codes.push(code);
-        self.model.scratch.traces.push(trace);
+        self.model.scratch.histories.push(history);
         self.bill(node);
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::BATCH;
+pub(crate) const BATCH: usize = 32;
 
 /// One item for each entity, aligned so that no vector of them spans two cache lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,7 +74,7 @@ impl Codes {
         }
     }
 
-    /// As `Channel::number`, given each number's bit length.
+    /// As `BitStream::number`, given each number's bit length.
     #[inline(always)]
     pub fn number(&mut self, numbers: &Each, lengths: &Each, orders: &Each, which: &Each) {
         let (mut bits, mut counts) = (same(0), same(0));

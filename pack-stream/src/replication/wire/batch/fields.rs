@@ -1,12 +1,11 @@
 //! The fields of a batch of active entities, as `record` and `scheme` code them.
 
-use super::BATCH;
-use super::codes::{Codes, Column, Each, bit_length, condition, each, same};
-use crate::replication::row::{Extent, Form, Kind, Lane, Layout, Method, Value};
-use crate::replication::wire::past::{PACE_BITS, pace};
-use crate::replication::wire::scheme::WAKING_NOTE;
+use super::codes::{BATCH, Codes, Column, Each, bit_length, condition, each, same};
+use crate::replication::past::{PACE_BITS, pace};
+use crate::replication::row::{CodeTuple, Extent, Form, Kind, Method, RowLayout, Subfield};
+use crate::replication::wire::value::WAKING_NOTE;
 
-/// Velocities and misses are below this, so that all arithmetic fits 32 bits.
+/// Velocities and residuals are below this, so that all arithmetic fits 32 bits.
 const SMALL: u32 = 1 << 15;
 
 /// Each entity's two acked states, and its new one, whose notes are clear.
@@ -22,7 +21,7 @@ pub(super) struct States {
 }
 
 impl States {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &RowLayout) -> Self {
         let [older, base, new] = std::array::from_fn(|_| vec![same(0); layout.words]);
         let (moving, changes) = (vec![0; layout.words], vec![None; layout.fields.len()]);
         Self { older, base, new, moving, changes }
@@ -30,7 +29,7 @@ impl States {
 
     /// Appends the updates, and gives the new states their tick and notes.
     #[inline(always)]
-    pub fn code(&mut self, layout: &Layout, tick: u64, codes: &mut Codes) {
+    pub fn code(&mut self, layout: &RowLayout, tick: u64, codes: &mut Codes) {
         self.new[0] = same(tick);
         let pace = self.paces(tick);
         for (word, _) in layout.values.masks() {
@@ -63,7 +62,7 @@ impl States {
 
     /// Tells which entities have a flag for every field, and declines those with irregular changes.
     #[inline(always)]
-    fn wake(&mut self, layout: &Layout, codes: &mut Codes) -> Each {
+    fn wake(&mut self, layout: &RowLayout, codes: &mut Codes) -> Each {
         let (mut all, mut has_choice) = (same(0), false);
         for (index, field) in layout.fields.iter().enumerate() {
             self.changes[index] = None;
@@ -104,7 +103,7 @@ impl States {
     #[inline(always)]
     fn value(
         &mut self,
-        value: &Value,
+        value: &CodeTuple,
         (busy, differs): &(Each, Each),
         all: &Each,
         pace: &Each,
@@ -115,29 +114,29 @@ impl States {
         codes.append(&each(|i| differs[i] & 1), &same(1), &flagged);
         let sent = each(|i| differs[i] | busy[i] & linear);
         if value.method == Method::Whole {
-            for lane in value.lanes() {
-                codes.append(&extract(lane, &self.new), &same(lane.width), &sent);
+            for subfield in value.subfields() {
+                codes.append(&extract(subfield, &self.new), &same(subfield.width), &sent);
             }
             return;
         }
         if value.faced {
-            let [older, base, new] = self.states(&value.lanes[0]);
+            let [older, base, new] = self.states(&value.subfields[0]);
             codes.decline(&each(|i| condition(older[i] != base[i] || base[i] != new[i])));
             codes.zero(&sent);
         }
         let noted = extract(&value.note, &self.base);
         let note = each(|i| noted[i] & busy[i] | WAKING_NOTE & !busy[i]);
         let (mut before, mut sum) = (None::<Each>, same(0u32));
-        for lane in &value.lanes()[usize::from(value.faced)..] {
-            let (misses, speeds) = self.misses(lane, linear, pace, codes);
+        for subfield in &value.subfields()[usize::from(value.faced)..] {
+            let (residuals, speeds) = self.residuals(subfield, linear, pace, codes);
             let known = each(|i| note[i] + bit_length(speeds[i]));
             let orders = match before {
                 None => each(|i| known[i] / 2),
                 Some(before) => each(|i| (known[i] + 2 * before[i]) / 4),
             };
-            let lengths = each(|i| bit_length(misses[i]));
-            codes.number(&misses, &lengths, &each(|i| orders[i].min(lane.width - 1)), &sent);
-            (before, sum) = (Some(lengths), each(|i| sum[i] + misses[i]));
+            let lengths = each(|i| bit_length(residuals[i]));
+            codes.number(&residuals, &lengths, &each(|i| orders[i].min(subfield.width - 1)), &sent);
+            (before, sum) = (Some(lengths), each(|i| sum[i] + residuals[i]));
         }
         let notes = each(|i| bit_length(sum[i] >> value.arity.min(2)) & sent[i]);
         for (word, note) in self.new[value.note.word].iter_mut().zip(notes.0) {
@@ -146,46 +145,58 @@ impl States {
     }
 
     #[inline(always)]
-    fn states(&self, lane: &Lane) -> [Each; 3] {
-        [extract(lane, &self.older), extract(lane, &self.base), extract(lane, &self.new)]
+    fn states(&self, subfield: &Subfield) -> [Each; 3] {
+        [
+            extract(subfield, &self.older),
+            extract(subfield, &self.base),
+            extract(subfield, &self.new),
+        ]
     }
 
-    /// The zigzagged misses of a lane, and the sizes of its motions.
+    /// The zigzagged residuals of a subfield, and the sizes of its motions.
     #[inline(always)]
-    fn misses(&self, lane: &Lane, linear: u32, pace: &Each, codes: &mut Codes) -> (Each, Each) {
-        let [older, base, new] = self.states(lane);
-        let spare = 32 - lane.width;
+    fn residuals(
+        &self,
+        subfield: &Subfield,
+        linear: u32,
+        pace: &Each,
+        codes: &mut Codes,
+    ) -> (Each, Each) {
+        let [older, base, new] = self.states(subfield);
+        let spare = 32 - subfield.width;
         let signed = |difference: u32| (difference << spare) as i32 >> spare;
-        let (mut misses, mut speeds, mut large) = (same(0), same(0), same(0));
+        let (mut residuals, mut speeds, mut large) = (same(0), same(0), same(0));
         for i in 0..BATCH {
             let velocity = signed(base[i].wrapping_sub(older[i]));
             let (whole, fraction) = (pace[i] >> PACE_BITS, pace[i] % (1 << PACE_BITS));
             let part = velocity.wrapping_mul(fraction as i32).wrapping_add(1 << (PACE_BITS - 1));
             let motion = velocity.wrapping_mul(whole as i32).wrapping_add(part >> PACE_BITS);
-            let miss = signed(new[i].wrapping_sub(base[i]).wrapping_sub(motion as u32 & linear));
-            let miss = (miss << 1 ^ miss >> 31) as u32;
-            large[i] = condition(miss | velocity.unsigned_abs() >= SMALL);
-            (misses[i], speeds[i]) = (miss % SMALL, motion.unsigned_abs());
+            let residual =
+                signed(new[i].wrapping_sub(base[i]).wrapping_sub(motion as u32 & linear));
+            let residual = (residual << 1 ^ residual >> 31) as u32;
+            large[i] = condition(residual | velocity.unsigned_abs() >= SMALL);
+            (residuals[i], speeds[i]) = (residual % SMALL, motion.unsigned_abs());
         }
         codes.decline(&large);
-        (misses, speeds)
+        (residuals, speeds)
     }
 }
 
-/// The value in a field, if it is coded lane by lane, and each lane has 1 to 32 bits.
+/// The value in a field, if it is coded subfield by subfield, and each subfield has 1 to 32 bits.
 #[inline(always)]
-pub(super) fn regular(kind: &Kind) -> Option<&Value> {
+pub(super) fn regular(kind: &Kind) -> Option<&CodeTuple> {
     let value = match kind {
         Kind::Value(value) => value,
         Kind::Choice(choice) if !choice.has_fields() => &choice.tag,
         _ => return None,
     };
-    let by_lane = value.method != Method::Whole || matches!(value.form, Form::Lanes);
-    (by_lane && value.lanes().iter().all(|lane| (1..=32).contains(&lane.width))).then_some(value)
+    let by_subfield = value.method != Method::Whole || matches!(value.form, Form::Subfields);
+    (by_subfield && value.subfields().iter().all(|subfield| (1..=32).contains(&subfield.width)))
+        .then_some(value)
 }
 
 #[inline(always)]
-fn extract(lane: &Lane, columns: &[Column]) -> Each {
-    let words = &columns[lane.word];
-    each(|i| (words[i] >> lane.shift) as u32 & lane.mask as u32)
+fn extract(subfield: &Subfield, columns: &[Column]) -> Each {
+    let words = &columns[subfield.word];
+    each(|i| (words[i] >> subfield.shift) as u32 & subfield.mask as u32)
 }

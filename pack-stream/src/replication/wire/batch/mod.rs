@@ -1,8 +1,8 @@
 //! Codes many small updates side by side, to the very bits that `steps` and `record` give singly.
 //!
 //! A packet holds hundreds of them, and they are most of a server's tick. Taking each field across
-//! a batch pays for walking the layout once, lets the cache misses overlap, and makes loops that the
-//! compiler vectorizes. What is rare or large is declined, and coded singly.
+//! a batch pays for walking the layout once, lets the cache misses overlap, and makes loops that
+//! the compiler vectorizes. What is rare or large is declined, and coded singly.
 
 mod codes;
 mod fields;
@@ -11,17 +11,16 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+pub(crate) use self::codes::BATCH;
 use self::codes::{Codes, Column, Each, bit_length, condition, each, same};
 use self::fields::{States, regular};
 use crate::replication::baselines::Baselines;
-use crate::replication::row::{BLOCK, Block, Layout, Rows};
+use crate::replication::row::{BLOCK, Block, RowLayout, Rows};
 use crate::replication::slot_set::SlotSet;
-
-pub(crate) const BATCH: usize = 32;
 
 /// Up to [`BATCH`] slots in rising order, and what they are to be coded from.
 pub(crate) struct Request<'a> {
-    pub layout: &'a Layout,
+    pub layout: &'a RowLayout,
     pub tick: u64,
     pub baselines: &'a Baselines,
     /// The least slot that the run can still mention.
@@ -45,7 +44,7 @@ pub(crate) struct Batch {
 
 impl Batch {
     /// `None` for a layout that would have all its updates declined.
-    pub fn new(layout: &Layout) -> Option<Self> {
+    pub fn new(layout: &RowLayout) -> Option<Self> {
         let suits = layout.fields.iter().any(|field| regular(&field.kind).is_some());
         suits.then(|| Self {
             level: Level::new(),
