@@ -22,7 +22,8 @@ use super::row::RowLayout;
 
 const VERSION: u8 = 1;
 
-/// What a [`Trainer`] has learned of how a type's entities behave; see there for an example.
+/// What a [`Trainer`](crate::Trainer) has learned of how a type's entities behave; see there for an
+/// example.
 ///
 /// With a model, packets are range coded and smaller. It changes only their size: values unlike any
 /// in training still arrive exactly, and packets still decode under any loss.
