@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::inline_len;
 use crate::coder::{
-    Auto, Encoder, Flow, Plain, check, choose, is_straight, schema_of, stopped, write_delta,
+    Auto, Encoder, Plain, check, choose, is_straight, schema_of, stopped, write_delta,
 };
 use crate::schema::Schema;
 use crate::stream::Output;
@@ -232,7 +232,7 @@ fn first_bytes(bytes: &[u8], len: Result<usize>) -> Result<Vec<u8>> {
 }
 
 #[cfg(feature = "alloc")]
-fn on_heap(encode: &dyn Fn(&mut Output<'_, '_>) -> Flow) -> Result<Vec<u8>> {
+fn on_heap(encode: &dyn Fn(&mut Output<'_, '_>) -> crate::coder::Flow) -> Result<Vec<u8>> {
     let (mut bytes, mut fault) = (Vec::with_capacity(64), None);
     let mut output = output(BitWriter::growing(&mut bytes), &mut fault);
     match encode(&mut output) {

@@ -42,6 +42,7 @@ pub struct Schema {
     /// The bytes that decoding allocates for each element, if this is a collection.
     pub element_bytes: usize,
     /// It is a set or map that iterates in the order of its keys.
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
     pub(crate) ordered: bool,
     /// Its `Ord` may differ from that of its parts, taken in order.
     pub(crate) custom_order: bool,
