@@ -1,10 +1,10 @@
 //! `packtool schema`: the type that a save, a replay or a `.schema` file describes.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use pack_core::TypeSchema;
 
 use crate::output::{input_name, write_to};
-use crate::stored::{Source, Stored};
+use crate::stored::{Source, Stored, event_schema};
 
 /// Show the schema of a save, a replay or a .schema file
 #[derive(clap::Args)]
@@ -40,10 +40,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn chosen(stored: Stored, options: &Options) -> Result<TypeSchema> {
     Ok(match (stored, options.events) {
-        (Stored::Replay(replay), true) => {
-            let events = replay.event_schema().context("the replay was recorded without events")?;
-            events.type_schema().clone()
-        }
+        (Stored::Replay(replay), true) => event_schema(&replay)?.type_schema().clone(),
         (_, true) => {
             bail!("{} is no replay, so it has no events", input_name(&options.source.file))
         }

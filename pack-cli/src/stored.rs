@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use pack_core::{Cause, Limits, TypeSchema};
-use pack_stream::{DynamicReplay, DynamicSave, FileError, FileKind, ReplayOptions, SaveOptions};
+use pack_stream::{
+    DynamicReplay, DynamicSave, FileError, FileKind, FileSchema, ReplayOptions, SaveOptions,
+};
 
 use crate::output::{input_name, is_standard};
 
@@ -111,4 +113,9 @@ fn remedy(error: &FileError) -> Option<&'static str> {
         FileError::InFrame { error, .. } => remedy(error),
         _ => None,
     }
+}
+
+/// The schema of a replay's events.
+pub fn event_schema(replay: &Replay) -> Result<&FileSchema> {
+    replay.event_schema().context("the replay was recorded without events")
 }

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::json::{self, Json};
 use crate::output::{check_output, input_name, tell, write_to};
-use crate::stored::{Replay, Source, Stored};
+use crate::stored::{Replay, Source, Stored, event_schema};
 
 /// Write a replay's or a save's values as JSON Lines or CSV
 #[derive(clap::Args)]
@@ -92,9 +92,7 @@ fn write_save(save: &DynamicSave, options: &Options, out: &mut dyn Write) -> Res
 
 fn write_replay(replay: &mut Replay, options: &Options, out: &mut dyn Write) -> Result<()> {
     let (schema, keys): (_, &[_]) = match options.events {
-        true => {
-            (replay.event_schema().context("the replay was recorded without events")?, &["tick"])
-        }
+        true => (event_schema(replay)?, &["tick"]),
         false => (replay.schema(), &["tick", "entity"]),
     };
     if !options.csv {

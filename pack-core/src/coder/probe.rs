@@ -85,7 +85,7 @@ pub fn clamped<T: Encode + ?Sized>(value: &T) -> alloc::vec::Vec<alloc::string::
             if leaf.clamps(raw) && leaf.quantize(raw).is_ok() {
                 let steps = self.steps.iter();
                 let segments = steps.map(|&(parent, step)| (parent.segment(step), step as u64));
-                let path = core::fmt::from_fn(|f| write_path(f, segments.clone()));
+                let path = core::fmt::from_fn(|f| write_path(f, segments.clone(), true));
                 self.found.push(path.to_string());
             }
         }

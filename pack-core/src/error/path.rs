@@ -95,23 +95,26 @@ impl fmt::Display for Path {
         if self.elided {
             f.write_char('…')?;
         }
-        write_path(f, self.segments())
+        write_path(f, self.segments(), true)
     }
 }
 
-/// Prints a path from its segments, each with its step.
+/// Prints a path from its segments, each with its step. Unless it is `indexed`, its brackets are
+/// empty.
 pub(crate) fn write_path<'a>(
     f: &mut fmt::Formatter<'_>,
     segments: impl Iterator<Item = (Segment<'a>, u64)>,
+    indexed: bool,
 ) -> fmt::Result {
+    let index = |index| fmt::from_fn(move |f| if indexed { write!(f, "{index}") } else { Ok(()) });
     let mut dot = "";
     for (segment, step) in segments {
         match segment {
             Segment::Hidden => continue,
             Segment::Name(name) => write!(f, "{dot}{name}")?,
-            Segment::Element => write!(f, "[{step}]")?,
-            Segment::Entry if step % 2 == 0 => write!(f, "[{}].key", step / 2)?,
-            Segment::Entry => write!(f, "[{}].value", step / 2)?,
+            Segment::Element => write!(f, "[{}]", index(step))?,
+            Segment::Entry if step % 2 == 0 => write!(f, "[{}].key", index(step / 2))?,
+            Segment::Entry => write!(f, "[{}].value", index(step / 2))?,
         }
         dot = ".";
     }

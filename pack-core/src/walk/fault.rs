@@ -2,8 +2,10 @@
 
 use alloc::string::{String, ToString};
 use alloc::{boxed::Box, collections::VecDeque, format, vec, vec::Vec};
+use core::fmt::from_fn;
 
 use super::{Graph, Node, NodeId};
+use crate::error::{Segment, write_path};
 use crate::schema::Schema;
 use crate::{Cause, Error};
 
@@ -102,14 +104,14 @@ impl Graph {
 }
 
 fn push_step(path: &mut String, parent: &Node, step: u64, indexed: bool) {
-    let dot = if path.is_empty() { "" } else { "." };
-    let index = |index: u64| if indexed { index.to_string() } else { String::new() };
-    *path += &match parent {
-        Node::Struct(fields) => format!("{dot}{}", fields[step as usize].name),
-        Node::Enum(variants) => format!("{dot}{}", variants[step as usize].name),
-        Node::Map { .. } if step.is_multiple_of(2) => format!("[{}].key", index(step / 2)),
-        Node::Map { .. } => format!("[{}].value", index(step / 2)),
-        Node::Recursive(_) => return,
-        _ => format!("[{}]", index(step)),
+    let segment = match parent {
+        Node::Struct(fields) => Segment::Name(&fields[step as usize].name),
+        Node::Enum(variants) => Segment::Name(&variants[step as usize].name),
+        Node::Map { .. } => Segment::Entry,
+        Node::Recursive(_) => Segment::Hidden,
+        _ => Segment::Element,
     };
+    let start = if path.is_empty() { Segment::Hidden } else { Segment::Name(path) };
+    let segments = [(start, 0), (segment, step)];
+    *path = from_fn(|f| write_path(f, segments.into_iter(), indexed)).to_string();
 }

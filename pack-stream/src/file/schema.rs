@@ -37,15 +37,10 @@ impl FileSchema {
         &self.schema
     }
 
-    /// The schema of a Rust type, with its defaults.
-    pub(crate) fn of<T: Encode>() -> Self {
-        let schema = TypeSchema::of::<T>();
-        Self::new(walk::graph(&schema).to_stored(), schema)
-    }
-
-    /// As [`of`](Self::of), but refuses a type whose schema no reader would accept.
+    /// The schema of a Rust type, with its defaults. It refuses one that no reader would accept.
     pub(crate) fn for_writing<T: Encode>() -> Result<Self, FileError> {
-        let schema = Self::of::<T>();
+        let schema = TypeSchema::of::<T>();
+        let schema = Self::new(walk::graph(&schema).to_stored(), schema);
         Self::parse(&schema.bytes)?;
         Ok(schema)
     }

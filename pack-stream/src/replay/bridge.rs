@@ -1,5 +1,6 @@
 //! Makes Rust values from plain bits that were written under a file's schema.
 
+use pack_core::__private::walk::Graph;
 use pack_core::{BitReader, Limits, Pack};
 
 use crate::file::{Transcoder, limits};
@@ -20,9 +21,10 @@ impl<T> Bridge<T> {
     where
         T: Pack,
     {
-        let own = FileSchema::of::<T>();
-        let transcoder =
-            (own != *stored).then(|| Transcoder::new(stored.graph(), own.graph())).transpose()?;
+        let own = Graph::of::<T>();
+        let transcoder = (own.to_stored() != stored.as_bytes())
+            .then(|| Transcoder::new(stored.graph(), &own))
+            .transpose()?;
         Ok(Self {
             transcoder,
             transcoded: Vec::new(),

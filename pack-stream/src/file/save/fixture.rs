@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pack_core::__private::walk::Graph;
 use pack_core::Pack;
 
 use super::{container, load_from_bytes, save_to_bytes};
@@ -38,7 +39,7 @@ pub fn assert_save_fixture<T: Pack>(path: impl AsRef<Path>, sample: &T) -> T {
         || save_to_bytes(sample),
         |bytes| {
             let old = FileSchema::parse(container::Container::parse(bytes)?.schema)?;
-            Transcoder::new(old.graph(), FileSchema::of::<T>().graph())?.check_every_part()?;
+            Transcoder::new(old.graph(), &Graph::of::<T>())?.check_every_part()?;
             load_from_bytes(bytes)
         },
     )

@@ -102,7 +102,7 @@ impl SaveOptions {
     /// # Errors
     /// As for [`load`](crate::load).
     pub fn load_from_bytes<T: Pack>(&self, bytes: &[u8]) -> Result<T, FileError> {
-        let plain = self.plain_bits_for(&FileSchema::of::<T>(), bytes)?;
+        let plain = self.plain_bits_for(&Graph::of::<T>(), bytes)?;
         Ok(self.limits(bytes.len()).decode(&plain)?)
     }
 
@@ -120,17 +120,13 @@ impl SaveOptions {
     }
 
     /// The file's value as the plain bits of `new`.
-    fn plain_bits_for<'a>(
-        &self,
-        new: &FileSchema,
-        file: &'a [u8],
-    ) -> Result<Cow<'a, [u8]>, FileError> {
+    fn plain_bits_for<'a>(&self, new: &Graph, file: &'a [u8]) -> Result<Cow<'a, [u8]>, FileError> {
         let container = Container::parse(file)?;
-        if container.schema == new.as_bytes() {
-            return self.expand(&container, new.graph());
+        if container.schema == new.to_stored() {
+            return self.expand(&container, new);
         }
         let old = FileSchema::parse(container.schema)?;
-        let transcoder = Transcoder::new(old.graph(), new.graph())?;
+        let transcoder = Transcoder::new(old.graph(), new)?;
         let plain = self.expand(&container, old.graph())?;
         let (mut input, mut output) = (BitReader::new(&plain), Vec::new());
         transcoder.transcode(&mut input, &mut output, self.limits(file.len()))?;
