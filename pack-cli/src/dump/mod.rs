@@ -7,7 +7,7 @@ mod save;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use columns::Columns;
 use pack_stream::{DynamicSave, FileError, Value};
 use serde::Serialize;
