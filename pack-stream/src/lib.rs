@@ -66,9 +66,10 @@ pub use replay::{
     Survey, assert_replay_fixture,
 };
 pub use replication::{
-    ALWAYS, Ack, AckStatus, Entities, EntityEvent, Frames, InputAck, InputEvent, InputOptions,
-    InputReceiver, InputSender, Model, PacketStatus, Priority, Receiver, ReplicationError,
-    ReplicationOptions, SendStats, Sender, Trainer, TrainerOptions,
+    ALWAYS, Ack, AckStatus, Despawn, DespawnCause, Entities, EntityEvent, Frames, InputAck,
+    InputEvent, InputOptions, InputReceiver, InputSender, Model, PacketCost, PacketProfile,
+    PacketStatus, Priority, Receiver, ReplicationError, ReplicationOptions, SendStats, Sender,
+    Trainer, TrainerOptions,
 };
 
 /// What the tests share with this crate. Nothing here is part of the API.

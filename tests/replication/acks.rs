@@ -123,8 +123,8 @@ fn no_cut_or_flipped_bit_makes_an_acceptable_ack() {
 }
 
 #[test]
-fn the_identity_costs_nothing_after_the_first_ack() {
+fn the_identity_costs_nothing_once_both_sides_are_in_step() {
     let mut session = Session::<u8>::new([]);
     assert!(session.round_trip() > 8);
-    assert_eq!(session.round_trip(), 6);
+    assert_eq!([(); 3].map(|()| session.round_trip()), [8, 6, 6]);
 }

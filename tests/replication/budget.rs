@@ -98,11 +98,11 @@ fn ten_thousand_despawns_keep_to_the_budget() {
 }
 
 #[test]
-fn an_entity_that_can_never_fit_is_reported_and_blocks_nobody() {
+fn an_entity_that_cannot_go_in_pieces_is_reported_and_blocks_nobody() {
     for ranked in [false, true] {
-        let text = |id| "x".repeat(if id % 2 == 0 { 300 } else { 20 });
+        let text = |id| "x".repeat(if id % 2 == 0 { 300 } else { 2 });
         let mut session = Session::new((0..40).map(|id| (id, text(id))));
-        session.budget = 100;
+        session.budget = 22;
         for _ in 0..30 {
             if ranked {
                 session.ranked_round_trip(|id| if id % 2 == 0 { ALWAYS } else { 1.0 });
@@ -114,7 +114,7 @@ fn an_entity_that_can_never_fit_is_reported_and_blocks_nobody() {
         too_large.sort();
         assert_eq!(too_large, (0..40).step_by(2).collect::<Vec<_>>());
         assert_eq!(session.receiver.len(), 20);
-        session.budget = 400;
+        session.budget = 32;
         session.settle();
         session.assert_equal();
     }

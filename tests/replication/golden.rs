@@ -12,16 +12,19 @@ use pack_stream::{
 use crate::bad_input::checksum;
 use crate::support::Session;
 
+pub fn fixture_path(file: &str) -> String {
+    format!("{}/tests/replication/golden/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn fixture(name: &str) -> Vec<Vec<u8>> {
+    let text = std::fs::read_to_string(fixture_path(&format!("{name}.hex"))).unwrap();
+    let byte = |line: &str, at| u8::from_str_radix(&line[at..at + 2], 16).unwrap();
+    text.lines().map(|line| (0..line.len()).step_by(2).map(|at| byte(line, at)).collect()).collect()
+}
+
 #[track_caller]
 fn pinned(name: &str, written: &[Vec<u8>]) {
-    let path = format!("{}/tests/replication/golden/{name}.hex", env!("CARGO_MANIFEST_DIR"));
-    let fixture = std::fs::read_to_string(path).unwrap();
-    let hex = |bytes: &Vec<u8>| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    assert_eq!(
-        written.iter().map(hex).collect::<Vec<_>>(),
-        fixture.lines().collect::<Vec<_>>(),
-        "{name}"
-    );
+    assert_eq!(written, fixture(name), "{name}");
 }
 
 #[derive(Clone, Debug, PartialEq, Pack)]
@@ -46,21 +49,24 @@ fn world(tick: u64) -> BTreeMap<u64, Unit> {
     (0..12).filter(|&id| id != 7 || !(5..8).contains(&tick)).map(unit).collect()
 }
 
-/// Pins 14 ticks with a loss, a short budget and late acks: each one's packet, then its ack.
+/// 14 ticks of format 1 with a loss, a short budget and late acks: each one's packet, then its ack.
+/// A sender that gets those acks writes those packets, and a receiver follows them.
 fn pin_session(name: &str, model: Option<&Model<Unit>>) {
     let mut session = Session::with(ReplicationOptions::new().connection(9), model, []);
-    let mut messages = Vec::new();
-    for tick in 0..14 {
+    let messages = fixture(name);
+    for (tick, [packet, ack]) in (0..).zip(messages.as_chunks().0) {
         (session.world, session.budget) = (world(tick), if tick == 9 { 24 } else { 1200 });
-        let (ack, packet) = (session.receiver.ack(), session.packet());
+        assert_eq!(&session.packet(), packet, "{name}, tick {tick}");
+        let ack = pack_core::decode(ack).unwrap();
+        // The acks of the first round trip have an offer of format 2 added.
+        assert_eq!(session.receiver.ack() == ack, !(1..=2).contains(&tick), "{name}, tick {tick}");
         if tick != 5 {
-            session.read(&packet);
+            session.read(packet);
         }
         assert_ne!(session.sender.ack(ack), AckStatus::Refused);
-        messages.extend([packet, pack_core::encode(&ack).unwrap()]);
     }
+    assert_eq!(session.tick, 14);
     session.assert_equal();
-    pinned(name, &messages);
 }
 
 #[test]

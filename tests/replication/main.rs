@@ -6,6 +6,7 @@ mod budget;
 #[path = "../shared/damage.rs"]
 mod damage;
 mod golden;
+mod golden_v2;
 mod half_position;
 mod input;
 mod lifecycle;

@@ -23,6 +23,17 @@ pub const fn field<F: Member + Attributes>(name: &'static str) {
     attributes(name, F::Codec::TARGET, &F::SPEC);
 }
 
+/// `#[pack(owner_only)]` on a field.
+#[track_caller]
+pub const fn owner_only<F: Member>(name: &'static str) {
+    if !matches!(F::Codec::TARGET.shape, Shape::Enum { optional: true, .. }) {
+        fail(
+            "{}: `owner_only` needs an `Option`, since all but the owner get `None`; wrap the type in one",
+            &[Number::Text(name)],
+        );
+    }
+}
+
 #[track_caller]
 const fn attributes(name: &'static str, schema: &Schema, spec: &Spec) {
     codec(name, schema);

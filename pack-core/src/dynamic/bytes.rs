@@ -128,6 +128,7 @@ fn write_annotation(node: &Node, annotation: &Annotation, writer: &mut Writer<'_
 fn write_marks(field: &Field, writer: &mut Writer<'_>) {
     writer.flag(field.moved.is_some());
     field.moved.into_iter().for_each(|moved| _ = writer.flag(moved));
+    writer.flag(field.owner_only);
     let default = default_bits(field);
     writer.flag(default.is_some());
     if let Some((bytes, len)) = default {
@@ -180,6 +181,7 @@ fn set_strict(leaf: &mut Leaf, strict: bool) {
 
 fn read_marks(field: &mut Field, reader: &mut Reader<'_>) -> Result<()> {
     field.moved = reader.flag()?.then(|| reader.flag()).transpose()?;
+    field.owner_only = reader.flag()?;
     if reader.flag()? {
         let mut bits = BitString::EMPTY;
         for (_, count) in pieces(0..reader.number()?) {

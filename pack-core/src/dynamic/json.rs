@@ -72,6 +72,7 @@ fn field(field: &Field) -> String {
         member("node", field.node),
         optional("default", default_bits(field).map(|(bytes, _)| string(&hex(bytes)))),
         optional("moved", field.moved),
+        optional("owner_only", field.owner_only.then_some(true)),
     ])
 }
 

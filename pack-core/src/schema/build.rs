@@ -12,7 +12,7 @@ const PLACE_BITS: u64 = 3;
 impl Field {
     /// A field with no default.
     pub const fn new(name: &'static str, schema: &'static Schema) -> Self {
-        Self { name, schema, default: None, moved: None }
+        Self { name, schema, default: None, moved: None, owner_only: false }
     }
 
     /// The same, with a function that writes its default.
@@ -23,6 +23,11 @@ impl Field {
     /// The same, with its `moved` mark.
     pub const fn moved(self, moved: bool) -> Self {
         Self { moved: Some(moved), ..self }
+    }
+
+    /// The same, marked `owner_only`.
+    pub const fn owner_only(self) -> Self {
+        Self { owner_only: true, ..self }
     }
 }
 

@@ -123,6 +123,7 @@ pub struct Field {
     pub default: Option<fn(&mut BitWriter<'_>) -> Result<()>>,
     /// Its `moved` mark: whether an older file may hold it in a struct round or beside its own.
     pub moved: Option<bool>,
+    pub owner_only: bool,
 }
 
 /// One variant of an enum.

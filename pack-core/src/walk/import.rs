@@ -64,6 +64,7 @@ impl Importer {
                     node: self.add(field.schema),
                     default: field.default.map(DefaultValue::computed_by),
                     moved: field.moved,
+                    owner_only: field.owner_only,
                 });
                 Node::Struct(fields.collect())
             }

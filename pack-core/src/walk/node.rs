@@ -69,12 +69,14 @@ pub struct Field {
     pub default: Option<DefaultValue>,
     /// Its `moved` mark.
     pub moved: Option<bool>,
+    /// Whether replication sends it to the entity's owner alone.
+    pub owner_only: bool,
 }
 
 #[doc(hidden)]
 impl Field {
     pub fn new(name: String, node: NodeId) -> Self {
-        Self { name, node, default: None, moved: None }
+        Self { name, node, default: None, moved: None, owner_only: false }
     }
 }
 

@@ -72,6 +72,7 @@ impl Place {
                 ("recursive", Nothing),
                 ("rename", Value("\"old_name\"")),
                 ("moved", Optional),
+                ("owner_only", Nothing),
             ],
             Self::Quant => &[
                 ("bits", Value("12")),

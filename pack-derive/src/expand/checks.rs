@@ -61,11 +61,16 @@ fn checks(context: &Context<'_>, schema: &TokenStream) -> Vec<Check> {
         checks.push(Check { call, dependent, circular });
     };
     for field in container.fields().filter(|field| !field.is_skipped()) {
-        if let Some(span) = spec_span(field) {
+        let owner_only = field.pack.get("owner_only").filter(|_| !field.invalid);
+        for (check, span) in
+            [("field", spec_span(field)), ("owner_only", owner_only.map(|entry| entry.span))]
+        {
+            let Some(span) = span else { continue };
             let (marker, name) =
                 (context.marker_within(field, &quote!(Self)), format!("field `{}`", field.name));
+            let check = syn::Ident::new(check, span);
             add(
-                spanned(quote_spanned!(span=> __p::check::field::<#marker>), quote!(#name), span),
+                spanned(quote_spanned!(span=> __p::check::#check::<#marker>), quote!(#name), span),
                 field.recursive,
             );
         }

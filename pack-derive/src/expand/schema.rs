@@ -36,7 +36,8 @@ fn structure(context: &Context<'_>, variant: &Variant<'_>) -> TokenStream {
             value if value.is_empty() => quote!(.moved(true)),
             value => quote!(.moved(#value)),
         });
-        quote!(__p::Field::new(#name, __p::member_schema::<#marker>()) #default #moved)
+        let owner_only = field.pack.has("owner_only").then(|| quote!(.owner_only()));
+        quote!(__p::Field::new(#name, __p::member_schema::<#marker>()) #default #moved #owner_only)
     });
     quote!(__p::Schema::structure(&[#(#fields),*]))
 }

@@ -1,11 +1,12 @@
 //! The acked state, which a sender and its receiver build alike from the same packets.
 
 use super::past::Past;
-use super::row::{BLOCK, Block, Extent, Row, RowLayout, RowMut, Rows};
+use super::row::{BLOCK, Blobless, Block, Extent, Row, RowLayout, RowMut, Rows};
 use super::slot_set::SlotSet;
 
 /// The most room for rows that is set aside before it is needed.
 const RESERVED_WORDS: usize = 4096;
+const TWO_BLOCKS: usize = 2 * BLOCK;
 
 /// What a packet says of a slot.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +51,13 @@ impl Contents {
 
     /// Empties it for reuse.
     pub fn clear(&mut self) {
-        self.mentions.clear();
-        self.rows.release();
+        self.truncate(0);
+    }
+
+    /// Keeps so many mentions. Spare rows have no blobs.
+    pub fn truncate(&mut self, len: usize) {
+        self.rows.release(len..self.mentions.len());
+        self.mentions.truncate(len);
     }
 
     /// Adds a mention, and returns its row, which holds anything.
@@ -74,7 +80,7 @@ impl Contents {
 }
 
 /// Each slot's newest acked state, and the one before it if that differs.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Baselines {
     live: SlotSet,
     active: SlotSet,
@@ -87,8 +93,10 @@ pub(crate) struct Baselines {
     places: Vec<u32>,
     vacant: Vec<u32>,
     values: Extent,
-    /// The same bits, if a row is one block and has no blobs, which most are.
-    short_mask: Option<Block>,
+    /// The same bits, word by word.
+    value_masks: Vec<u64>,
+    /// `None` if no row has a blob.
+    blobless: Option<Blobless>,
     /// The tick of the newest packet folded in.
     tick: u64,
 }
@@ -97,11 +105,8 @@ impl Baselines {
     pub fn new(layout: &RowLayout) -> Self {
         let (live, active, places, vacant) = Default::default();
         let (resting, pairs) = (Rows::new(layout, 0), Rows::new(layout, 0));
-        let short_mask = (layout.words == BLOCK && layout.blobs == 0).then(|| {
-            let mut mask = [0; BLOCK];
-            layout.values.masks().for_each(|(word, bits)| mask[word] = bits);
-            mask
-        });
+        let mut value_masks = vec![0; layout.words];
+        layout.values.masks().for_each(|(word, bits)| value_masks[word] = bits);
         Self {
             live,
             active,
@@ -110,7 +115,8 @@ impl Baselines {
             places,
             vacant,
             values: layout.values,
-            short_mask,
+            value_masks,
+            blobless: (layout.blobs > 0).then_some(layout.blobless),
             tick: 0,
         }
     }
@@ -168,25 +174,56 @@ impl Baselines {
         self.prefetch(packet.mentions.iter().map(|mention| mention.slot()));
         let mut index = 0;
         loop {
-            if let Some(mask) = self.short_mask {
-                index = self.fold_short_moves(packet, index, mask);
-            }
+            index = match (self.value_masks.len(), self.blobless) {
+                (BLOCK, None) => self.fold_short_moves::<BLOCK>(packet, index, |_| true),
+                (BLOCK, Some(blobless)) => {
+                    self.fold_short_moves::<BLOCK>(packet, index, |row| blobless.holds_in(row))
+                }
+                (TWO_BLOCKS, blobless) => {
+                    self.fold_short_moves::<TWO_BLOCKS>(packet, index, |row| {
+                        blobless.is_none_or(|blobless| blobless.holds_in(row))
+                    })
+                }
+                _ => index,
+            };
             let Some(&mention) = packet.mentions.get(index) else { return };
             self.fold_one(mention, packet.rows.get(index));
             index += 1;
         }
     }
 
-    /// Takes in further moves of active slots from `start` on, and returns where they end.
-    fn fold_short_moves(&mut self, packet: &Contents, start: usize, mask: Block) -> usize {
-        let pairs = self.pairs.blocks_mut().as_chunks_mut::<2>().0;
+    /// Takes in further moves of active slots from `start` on, and returns where they end. Most rows
+    /// are short and have no blobs, and a constant length makes copying them a few instructions.
+    fn fold_short_moves<const WORDS: usize>(
+        &mut self,
+        packet: &Contents,
+        start: usize,
+        is_blobless: impl Fn(&[u64]) -> bool,
+    ) -> usize {
+        let mask: [u64; WORDS] = std::array::from_fn(|word| self.value_masks[word]);
+        let pairs = self
+            .pairs
+            .blocks_mut()
+            .as_flattened_mut()
+            .as_chunks_mut::<WORDS>()
+            .0
+            .as_chunks_mut::<2>()
+            .0;
+        let rows = packet.rows.blocks().as_flattened().as_chunks::<WORDS>().0;
         let mut index = start;
-        for (mention, row) in packet.mentions[start..].iter().zip(&packet.rows.blocks()[start..]) {
+        for (mention, row) in packet.mentions[start..].iter().zip(&rows[start..]) {
             if mention.is_despawn() || !self.active.contains(mention.slot()) {
                 break;
             }
             let pair = &mut pairs[self.places[mention.slot()] as usize / 2];
-            if (1..BLOCK).fold(0, |all, word| all | (pair[0][word] ^ row[word]) & mask[word]) == 0 {
+            let moves =
+                (1..WORDS).fold(0, |all, word| all | (pair[0][word] ^ row[word]) & mask[word]) != 0;
+            if !(moves
+                && pair[0][0] != row[0]
+                && is_blobless(row)
+                && is_blobless(&pair[0])
+                && is_blobless(&pair[1]))
+            {
                 break;
             }
             *pair = [*row, pair[0]];
@@ -260,7 +297,7 @@ impl Baselines {
     ) {
         log.tick = self.tick;
         log.slots.clear();
-        log.rows.release();
+        log.rows.release(0..log.rows.len());
         for packet in packets {
             self.prefetch(packet.mentions.iter().map(|mention| mention.slot()));
             log.rows.grow_to(2 * (log.slots.len() + packet.mentions.len()));

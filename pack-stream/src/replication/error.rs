@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// An error of replication. The call that returns one has changed nothing.
+/// An error of replication. The call that returns one has changed no entity and no input.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ReplicationError {
@@ -37,7 +37,7 @@ pub enum ReplicationError {
         limit: usize,
     },
     /// The packet fails its checksum: it is cut or damaged, or it belongs to another connection or
-    /// to the time before a reset.
+    /// to the other side of a restart.
     Unrecognized,
     /// The packet passes its checksum, but no sender writes such a packet.
     Malformed {
@@ -48,6 +48,8 @@ pub enum ReplicationError {
     TypeMismatch,
     /// The peer has another model, or only one side has a model.
     ModelMismatch,
+    /// The inputs come from a new [`InputSender`](crate::InputSender), whose ticks have started over.
+    InputRestarted,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, ReplicationError>;
@@ -80,6 +82,9 @@ impl fmt::Display for ReplicationError {
             Self::ModelMismatch => {
                 f.write_str("model mismatch: both sides must have the same model, or none")
             }
+            Self::InputRestarted => f.write_str(
+                "the client's inputs have started over at an earlier tick; use a new `InputReceiver`",
+            ),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! Settings and limits.
 
+use super::row::RowLayout;
+use super::wire::{Format, Grammar};
+
 /// Slots must leave room for a rank in the same word.
 const MOST_ENTITIES: usize = 1 << 30;
 
@@ -19,14 +22,14 @@ const MOST_ENTITIES: usize = 1 << 30;
 pub struct ReplicationOptions {
     pub(crate) history: usize,
     pub(crate) max_entities: usize,
-    pub(crate) max_entity_bytes: usize,
+    max_entity_bytes: Option<usize>,
     pub(crate) connection: u64,
 }
 
 impl ReplicationOptions {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { history: 64, max_entities: 1 << 20, max_entity_bytes: 1 << 16, connection: 0 }
+        Self { history: 64, max_entities: 1 << 20, max_entity_bytes: None, connection: 0 }
     }
 
     /// How many frames [`Frames::get`](crate::Frames::get) reaches, the newest included: 64 by
@@ -45,10 +48,11 @@ impl ReplicationOptions {
         self
     }
 
-    /// The greatest encoded size of one entity: 65,536 bytes by default.
+    /// The greatest encoded size of one entity: 4 MiB by default. With a peer that knows only
+    /// packet format 1, the default is 64 KiB, and an entity must also fit one packet.
     #[must_use]
     pub const fn max_entity_bytes(mut self, bytes: usize) -> Self {
-        self.max_entity_bytes = bytes;
+        self.max_entity_bytes = Some(bytes);
         self
     }
 
@@ -58,6 +62,17 @@ impl ReplicationOptions {
     pub const fn connection(mut self, number: u64) -> Self {
         self.connection = number;
         self
+    }
+
+    pub(crate) fn entity_limit(&self, format: Format) -> usize {
+        self.max_entity_bytes.unwrap_or(match format {
+            Format::V1 => 64 << 10,
+            Format::V2 => 4 << 20,
+        })
+    }
+
+    pub(crate) fn grammar<'a>(&self, layout: &'a RowLayout, format: Format) -> Grammar<'a> {
+        Grammar { layout, format, max_bytes: self.entity_limit(format) }
     }
 }
 

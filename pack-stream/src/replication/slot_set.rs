@@ -73,6 +73,21 @@ impl SlotSet {
         self.words[index] |= bits;
     }
 
+    /// Takes out the members of `other`.
+    pub fn subtract(&mut self, other: &Self) {
+        if self.len > 0 && other.len > 0 {
+            for (word, other) in self.words.iter_mut().zip(&other.words) {
+                self.len -= (*word & other).count_ones() as usize;
+                *word &= !other;
+            }
+        }
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+        self.len = other.len;
+    }
+
     pub fn clear(&mut self) {
         if self.len > 0 {
             self.words.fill(0);

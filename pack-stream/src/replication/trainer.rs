@@ -87,6 +87,7 @@ pub struct Trainer<T> {
     link: Link,
     residuals: ResidualLog,
     samples: Samples,
+    owned: Option<u64>,
 }
 
 impl<T: Pack> Trainer<T> {
@@ -100,9 +101,9 @@ impl<T: Pack> Trainer<T> {
     pub fn with_options(age: u64, options: TrainerOptions) -> Self {
         let frames = Frames::with_options(options.replication.history(1));
         let layout = &frames.store.layout;
-        let link = Link::new(layout, Identity::new::<T>(None), options.replication);
+        let link = Link::new(Identity::new::<T>(None), options.replication);
         let samples = Samples::new(layout, options.max_sample_bytes.min(u32::MAX as usize));
-        Self { age, options, frames, link, residuals: ResidualLog::default(), samples }
+        Self { age, options, frames, link, residuals: ResidualLog::default(), samples, owned: None }
     }
 
     /// Learns from a frame. Push frames at the rate at which packets will be sent.
@@ -119,6 +120,16 @@ impl<T: Pack> Trainer<T> {
     {
         let rejected = self.frames.push(tick, entities)?;
         let store = &self.frames.store;
+        // Real clients own a few entities, so `owner_only` fields need samples too.
+        if store.has_private {
+            let is_alive = |id: &u64| store.slot_of(*id).is_some();
+            self.owned
+                .take_if(|id| !is_alive(id))
+                .into_iter()
+                .for_each(|id| self.link.set_owner(id, false));
+            self.owned = self.owned.or_else(|| store.first_with_private_state());
+            self.owned.into_iter().for_each(|id| self.link.set_owner(id, true));
+        }
         let sink = Modelled::new(&mut self.samples, &store.layout, &mut self.residuals);
         self.link.rehearse(store, sink, self.age)?;
         Ok(rejected)

@@ -3,14 +3,15 @@
 mod client;
 mod cubes;
 mod peers;
+mod players;
+mod scaling;
 mod tick;
 mod tracks;
 
 use std::error::Error;
 use std::path::Path;
 
-const USAGE: &str =
-    "usage: bench-replication tick [moving|distance|rest] | cubes DATA_FOLDER | tracks DATA_FOLDER";
+const USAGE: &str = "usage: bench-replication tick [moving|distance|rest] | scaling | cubes DATA_FOLDER | tracks DATA_FOLDER";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -18,6 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["tick"] => tick::report(""),
         ["tick", scene @ ("moving" | "distance" | "rest")] => tick::report(scene),
+        ["scaling"] => scaling::report(),
         ["cubes", folder] => cubes::report(Path::new(folder))?,
         ["tracks", folder] => tracks::report(Path::new(folder))?,
         _ => return Err(USAGE.into()),

@@ -1,97 +1,21 @@
 //! A server's tick for 10,000 players and 64 clients, in units of B: the time that bitcode takes
 //! to quantize and encode those players once.
 
-use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use pack_core::Pack;
 use pack_stream::{Ack, AckStatus, Frames, Sender};
 
 use crate::client::{BUDGET, Client};
+use crate::players::{Actor, Differenced, Entity, Player, Predicted};
 
 const PLAYERS: usize = 10_000;
 const CLIENTS: usize = 64;
 /// Enough ticks for every client to get the whole world, and for buffers to reach their sizes.
 const JOINING: u64 = 300;
 const TIMED: u64 = 300;
-const TICK_SECONDS: f32 = 1.0 / 60.0;
-
-trait Player: Pack + Copy + PartialEq {
-    fn of(actor: &Actor) -> Self;
-}
-
-macro_rules! player {
-    ($name:ident, #[$delta:meta]) => {
-        #[derive(Clone, Copy, PartialEq, Pack)]
-        #[pack(bits = 80)]
-        struct $name {
-            #[pack(bits = 10)]
-            id: u16,
-            #[pack(bits = 2)]
-            team: u8,
-            #[pack(bits = 4)]
-            flags: u8,
-            #[quant(bits = 8, min = 0, max = 360, wrap)]
-            #[$delta]
-            heading: f32,
-            #[quant(bits = 8, min = 0, max = 100)]
-            health: f32,
-            #[quant(bits = 16, min = -500, max = 500)]
-            #[$delta]
-            position: [f32; 3],
-        }
-
-        impl Player for $name {
-            fn of(actor: &Actor) -> Self {
-                let Actor { id, team, flags, heading, health, position, .. } = *actor;
-                Self { id, team, flags, heading, health, position }
-            }
-        }
-    };
-}
-
-player!(Differenced, #[delta]);
-player!(Predicted, #[delta(predict = linear)]);
-
-struct Actor {
-    id: u16,
-    team: u8,
-    flags: u8,
-    heading: f32,
-    health: f32,
-    position: [f32; 3],
-    /// In metres and degrees a second.
-    speed: f32,
-    climb: f32,
-    turn: f32,
-}
-
-impl Actor {
-    fn random(random: &mut fastrand::Rng) -> Self {
-        let mut between = |low: f32, high: f32| low + random.f32() * (high - low);
-        Self {
-            id: between(0.0, 1023.0) as u16,
-            team: between(0.0, 3.9) as u8,
-            flags: between(0.0, 15.9) as u8,
-            heading: between(0.0, 360.0),
-            health: between(0.0, 100.0),
-            position: [(); 3].map(|()| between(-400.0, 400.0)),
-            speed: between(3.0, 9.0),
-            climb: between(-1.0, 1.0),
-            turn: between(30.0, 120.0).copysign(between(-1.0, 1.0)),
-        }
-    }
-
-    fn advance(&mut self) {
-        self.heading = (self.heading + self.turn * TICK_SECONDS).rem_euclid(360.0);
-        let (sin, cos) = (self.heading / 360.0 * TAU).sin_cos();
-        let velocity = [cos * self.speed, self.climb, sin * self.speed];
-        for (position, velocity) in self.position.iter_mut().zip(velocity) {
-            *position += velocity * TICK_SECONDS;
-        }
-    }
-}
+/// The rows take turns of so many ticks, so that a slow spell of the machine strikes them alike.
+const TURN: u64 = 20;
 
 #[derive(bitcode::Encode)]
 struct Quantized(u16, u8, u8, u8, u8, [u16; 3]);
@@ -130,36 +54,111 @@ pub fn report(only: &str) {
     );
     println!("|---|---|---|---|---|---|---|---|---|");
     let rows = [
-        ("`#[delta]`", "moving", Scenario::Moving, run::<Differenced> as fn(_) -> _),
-        ("`#[delta]`", "distance", Scenario::ByDistance, run::<Differenced>),
-        ("`predict = linear`", "moving", Scenario::Moving, run::<Predicted>),
-        ("`predict = linear`", "distance", Scenario::ByDistance, run::<Predicted>),
-        ("Either", "rest", Scenario::AtRest, run::<Predicted>),
+        ("`#[delta]`", "moving", Scenario::Moving, scene::<Differenced> as fn(_) -> _),
+        ("`#[delta]`", "distance", Scenario::ByDistance, scene::<Differenced>),
+        ("`predict = linear`", "moving", Scenario::Moving, scene::<Predicted>),
+        ("The same in an enum", "moving", Scenario::Moving, scene::<Entity<u8, 1>>),
+        ("In one that can hold text", "moving", Scenario::Moving, scene::<Entity<String, 1>>),
+        (
+            "In one with a variant of 304 bits",
+            "moving",
+            Scenario::Moving,
+            scene::<Entity<[u16; 19], 1>>,
+        ),
+        ("Three variants, mixed", "moving", Scenario::Moving, scene::<Entity<u8, 3>>),
+        ("`predict = linear`", "distance", Scenario::ByDistance, scene::<Predicted>),
+        ("The same in an enum", "distance", Scenario::ByDistance, scene::<Entity<u8, 1>>),
+        ("Either", "rest", Scenario::AtRest, scene::<Predicted>),
     ];
-    for (fields, name, scenario, run) in rows.into_iter().filter(|row| row.1.contains(only)) {
-        println!("| {fields} | {name} | {} |", run(scenario));
+    let rows = rows.into_iter().filter(|row| row.1.contains(only));
+    let mut rows: Vec<_> = rows
+        .map(|(fields, name, scenario, scene)| (fields, name, scene(scenario), Tally::default()))
+        .collect();
+    for start in (0..JOINING + TIMED).step_by(TURN as usize) {
+        for (_, _, play, tally) in &mut rows {
+            (start..start + TURN).for_each(|tick| play(tick, tally));
+        }
+    }
+    for (fields, name, _, tally) in rows {
+        println!("| {fields} | {name} | {} |", tally.cells());
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    times: Vec<Duration>,
+    units: Vec<Duration>,
+    updates: usize,
+    bytes: usize,
+    wait: u64,
+    allocations: u64,
+}
+
+impl Tally {
+    fn cells(self) -> String {
+        let Self { mut times, mut units, updates, bytes, wait, allocations } = self;
+        times.sort();
+        units.sort();
+        let [least, median] = [0, times.len() / 2].map(|at| times[at].div_duration_f64(units[at]));
+        let packets = (TIMED as usize * CLIENTS) as f64;
+        format!(
+            "{:.1} | {least:.1} | {median:.1} | {:.0} | {:.1} | {wait} | {allocations}",
+            units[0].as_secs_f64() * 1e6,
+            updates as f64 / packets,
+            bytes as f64 / packets,
+        )
     }
 }
 
 struct Server<P> {
+    scenario: Scenario,
+    actors: Vec<Actor>,
+    movers: Vec<usize>,
+    players: Vec<P>,
+    positions: Vec<[f32; 3]>,
     frames: Frames<P>,
     senders: Vec<Sender<P>>,
     packets: Vec<([u8; BUDGET], usize)>,
 }
 
 impl<P: Player> Server<P> {
+    fn new(scenario: Scenario) -> Self {
+        let mut random = fastrand::Rng::with_seed(5);
+        let actors: Vec<_> = (0..PLAYERS).map(|_| Actor::random(&mut random)).collect();
+        let count = if scenario == Scenario::AtRest { 0 } else { PLAYERS / 10 };
+        Self {
+            scenario,
+            movers: random.choose_multiple(0..PLAYERS, count),
+            players: actors.iter().map(P::of).collect(),
+            positions: actors.iter().map(|actor| actor.position).collect(),
+            actors,
+            frames: Frames::new(),
+            senders: (0..CLIENTS).map(|_| Sender::new()).collect(),
+            packets: vec![([0; BUDGET], 0); CLIENTS],
+        }
+    }
+
+    fn simulate(&mut self) {
+        for &mover in &self.movers {
+            let actor = &mut self.actors[mover];
+            actor.advance();
+            (self.players[mover], self.positions[mover]) = (P::of(actor), actor.position);
+        }
+    }
+
     /// All that is timed. Client `i` plays the player `i`.
     #[inline(never)]
-    fn tick(&mut self, tick: u64, players: &[P], positions: Option<&[[f32; 3]]>, ack: Ack) {
-        self.frames.push(tick, (0..).zip(players)).unwrap();
+    fn tick(&mut self, tick: u64, acks: &[Ack]) {
+        self.frames.push(tick, (0..).zip(&self.players)).unwrap();
         let clients = self.senders.iter_mut().zip(&mut self.packets).enumerate();
         for (client, (sender, (packet, len))) in clients {
-            assert_ne!(sender.ack(ack), AckStatus::Refused);
-            *len = match positions {
-                None => sender.write(&self.frames, packet),
-                Some(positions) => sender.write_with(&self.frames, packet, |id| {
+            assert_ne!(sender.ack(acks[client % acks.len()]), AckStatus::Refused);
+            let positions = &self.positions[..];
+            *len = match self.scenario {
+                Scenario::ByDistance => sender.write_with(&self.frames, packet, |id| {
                     nearness(positions[client], positions[id as usize])
                 }),
+                _ => sender.write(&self.frames, packet),
             }
             .unwrap();
         }
@@ -172,61 +171,53 @@ fn nearness(eye: [f32; 3], position: [f32; 3]) -> f32 {
     500.0 / (500.0 + squared.sqrt())
 }
 
-fn run<P: Player>(scenario: Scenario) -> String {
-    let mut random = fastrand::Rng::with_seed(5);
-    let mut actors: Vec<_> = (0..PLAYERS).map(|_| Actor::random(&mut random)).collect();
-    let count = if scenario == Scenario::AtRest { 0 } else { PLAYERS / 10 };
-    let movers = random.choose_multiple(0..PLAYERS, count);
-    let mut players: Vec<_> = actors.iter().map(P::of).collect();
-    let mut positions: Vec<_> = actors.iter().map(|actor| actor.position).collect();
-    let mut server = Server {
-        frames: Frames::new(),
-        senders: (0..CLIENTS).map(|_| Sender::new()).collect(),
-        packets: vec![([0; BUDGET], 0); CLIENTS],
-    };
+/// Plays a tick.
+type Scene = Box<dyn FnMut(u64, &mut Tally)>;
 
-    // Clients whose first packets were alike, and who lose none, send the same acks. So one
-    // receiver answers for all, and the server keeps the caches to itself, as in a real game.
-    let mut client = Client::new(None);
-
-    // B is measured between the ticks, so that a slow spell of the machine strikes both alike.
-    let (mut measure_unit, mut units, mut times) = (unit(&actors), Vec::new(), Vec::new());
-    let (mut updates, mut bytes, mut wait, mut allocations) = (0, 0, 0, 0);
-    for tick in 0..JOINING + TIMED {
-        for &mover in &movers {
-            actors[mover].advance();
-            (players[mover], positions[mover]) = (P::of(&actors[mover]), actors[mover].position);
+/// Plays the scene with real receivers, and checks the first. Returns each tick's acks, and the
+/// longest that a mover went unsent. Where all get the same packets, one receiver answers for all.
+fn rehearse<P: Player>(scenario: Scenario) -> (Vec<Vec<Ack>>, u64) {
+    let count = if scenario == Scenario::ByDistance { CLIENTS } else { 1 };
+    let mut clients: Vec<_> = (0..count).map(|_| Client::<P>::new(None)).collect();
+    let (mut server, mut wait) = (Server::<P>::new(scenario), 0);
+    let play = |tick| {
+        let acks: Vec<_> = clients.iter_mut().map(Client::due_ack).collect();
+        server.simulate();
+        server.tick(tick, &acks);
+        for (client, (packet, len)) in clients.iter_mut().zip(&server.packets) {
+            client.receive(Some(&packet[..*len]));
         }
-        let positions = (scenario == Scenario::ByDistance && tick > 0).then_some(&positions[..]);
-        let ack = client.due_ack();
-        let start = Instant::now();
-        let heap = allocation_counter::measure(|| server.tick(tick, &players, positions, ack));
-        let time = start.elapsed();
-        let (packet, len) = &server.packets[0];
-        client.receive(Some(&packet[..*len]));
         if tick >= JOINING {
-            updates += server.senders.iter().map(|sender| sender.stats().sent).sum::<usize>();
-            bytes += server.packets.iter().map(|(_, len)| len).sum::<usize>();
-            let watched = &client.receiver;
+            let watched = &clients[0].receiver;
             assert_eq!(watched.len(), PLAYERS);
-            for id in movers.iter().map(|&mover| mover as u64) {
+            for id in server.movers.iter().map(|&mover| mover as u64) {
                 let updated_at = watched.updated_at(id).unwrap();
-                assert!(watched.get(id).copied() == server.frames.get(updated_at, id));
+                assert!(watched.get(id) == server.frames.get(updated_at, id).as_ref());
                 wait = wait.max(tick - updated_at);
             }
-            allocations += heap.count_total;
-            times.push(time);
-            units.push(measure_unit());
         }
-    }
-    times.sort();
-    units.sort();
-    let [least, median] = [0, times.len() / 2].map(|at| times[at].div_duration_f64(units[at]));
-    let packets = (TIMED as usize * CLIENTS) as f64;
-    format!(
-        "{:.1} | {least:.1} | {median:.1} | {:.0} | {:.1} | {wait} | {allocations}",
-        units[0].as_secs_f64() * 1e6,
-        updates as f64 / packets,
-        bytes as f64 / packets,
-    )
+        acks
+    };
+    ((0..JOINING + TIMED).map(play).collect(), wait)
+}
+
+/// With the acks of a rehearsal, the server keeps the caches to itself, as in a real game.
+fn scene<P: Player>(scenario: Scenario) -> Scene {
+    let (acks, wait) = rehearse::<P>(scenario);
+    let mut server = Server::<P>::new(scenario);
+    let mut measure_unit = unit(&server.actors);
+    Box::new(move |tick, tally| {
+        server.simulate();
+        let start = Instant::now();
+        let heap = allocation_counter::measure(|| server.tick(tick, &acks[tick as usize]));
+        let time = start.elapsed();
+        if tick >= JOINING {
+            tally.updates += server.senders.iter().map(|sender| sender.stats().sent).sum::<usize>();
+            tally.bytes += server.packets.iter().map(|(_, len)| len).sum::<usize>();
+            tally.wait = wait;
+            tally.allocations += heap.count_total;
+            tally.times.push(time);
+            tally.units.push(measure_unit());
+        }
+    })
 }

@@ -10,9 +10,20 @@ use crate::replication::slot_set::SlotSet;
 pub(crate) struct Changes {
     /// The first slot, over 64.
     pub index: usize,
+    pub tick: u64,
     pub changed: u64,
+    /// These changed only in what their owners see.
+    pub private: u64,
     /// These were filled or vacated.
     pub structural: u64,
+}
+
+/// Who must hear of a change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    Private,
+    Public,
+    Structural,
 }
 
 /// An entity's state before a frame changed it.
@@ -47,8 +58,9 @@ pub(super) struct History {
     reach: usize,
     start: FrameEnd,
     changes: VecDeque<Changes>,
-    /// The slots changed by the frame that is being pushed, and those filled or vacated.
+    /// The slots changed by the frame that is being pushed, and some kinds of them.
     changed: SlotSet,
+    private: SlotSet,
     structural: SlotSet,
     /// Sorted by id within each frame.
     replaced: VecDeque<Replaced>,
@@ -65,6 +77,7 @@ impl History {
             start: FrameEnd::default(),
             changes: VecDeque::new(),
             changed: SlotSet::default(),
+            private: SlotSet::default(),
             structural: SlotSet::default(),
             replaced: VecDeque::new(),
             unsorted: Vec::new(),
@@ -77,11 +90,13 @@ impl History {
     }
 
     #[inline]
-    pub fn record(&mut self, slot: usize, structural: bool, id: u64, before: Option<&[u8]>) {
+    pub fn record(&mut self, slot: usize, change: Change, id: u64, before: Option<&[u8]>) {
         let at = self.start.bytes + self.bytes.len() as u64;
         self.changed.insert(slot);
-        if structural {
-            self.structural.insert(slot);
+        match change {
+            Change::Private => _ = self.private.insert(slot),
+            Change::Public => {}
+            Change::Structural => _ = self.structural.insert(slot),
         }
         self.unsorted.push(Replaced { id, bytes: before.map(|bytes| (at, bytes.len())) });
         self.bytes.extend(before.unwrap_or_default());
@@ -92,11 +107,13 @@ impl History {
         self.replaced.extend(self.unsorted.drain(..));
         let mut from = 0;
         while let Some(index) = self.changed.next(from).map(|slot| slot / 64) {
-            let (changed, structural) = (self.changed.word(index), self.structural.word(index));
-            self.changes.push_back(Changes { index, changed, structural });
+            let (private, structural) = (self.private.word(index), self.structural.word(index));
+            let changed = self.changed.word(index) & !private;
+            self.changes.push_back(Changes { index, tick, changed, private, structural });
             from = (index + 1) * 64;
         }
         self.changed.clear();
+        self.private.clear();
         self.structural.clear();
 
         let states = self.start.states + self.replaced.len() as u64;

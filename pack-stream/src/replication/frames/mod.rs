@@ -11,12 +11,13 @@ use pack_core::Pack;
 
 pub(crate) use self::history::Changes;
 use self::history::Lookup;
-use self::store::Head;
+use self::store::{Encodings, Head};
 pub(crate) use self::store::{Life, Store};
 use super::encoder::Encoder;
 use super::error::{ReplicationError, Result};
 use super::options::ReplicationOptions;
-use super::row::RowLayout;
+use super::row::{Redactor, RowLayout};
+use super::wire::Format;
 
 /// The newest state of a server's entities, and a short history of it.
 ///
@@ -37,6 +38,7 @@ pub struct Frames<T> {
     pub(crate) store: Store,
     max_entities: usize,
     encoder: Encoder,
+    redactor: Option<Redactor>,
     first_slot: usize,
     /// New entities wait here until the despawns of their frame have made room.
     arrivals: Vec<(u64, Range<usize>)>,
@@ -53,10 +55,13 @@ impl<T: Pack> Frames<T> {
 
     /// An empty world with this history and these limits.
     pub fn with_options(options: ReplicationOptions) -> Self {
+        let layout = RowLayout::of::<T>();
+        let redactor = Redactor::new(&layout.graph);
         Self {
-            store: Store::new(RowLayout::of::<T>(options.max_entity_bytes), options.history),
+            store: Store::new(layout, redactor.is_some(), options.history),
             max_entities: options.max_entities,
-            encoder: Encoder::new(options.max_entity_bytes),
+            encoder: Encoder::new(options.entity_limit(Format::V2)),
+            redactor,
             first_slot: 0,
             arrivals: Vec::new(),
             arrival_bytes: Vec::new(),
@@ -67,9 +72,9 @@ impl<T: Pack> Frames<T> {
 
     /// Sets the entities alive at `tick`, given in any order. Those that are absent are despawned.
     ///
-    /// Returns the ids that it had to reject, and [`rejections`](Self::rejections) says why. Each
-    /// keeps its last good value, or stays unspawned if it has had none. Of an id that comes twice,
-    /// the first value counts.
+    /// Returns the ids that it had to reject, and [`rejections`](Self::rejections) says why. Log
+    /// them: each keeps its last good value, or stays unspawned if it has had none, so to players it
+    /// freezes. Of an id that comes twice, the first value counts.
     ///
     /// # Errors
     /// [`ReplicationError::TickNotRising`] unless `tick` is later than the last. Gaps are allowed.
@@ -84,7 +89,7 @@ impl<T: Pack> Frames<T> {
         if let Some(newest) = self.tick().filter(|&newest| tick <= newest) {
             return Err(ReplicationError::TickNotRising { tick, newest });
         }
-        self.store.pushes += 1;
+        self.store.begin_frame(tick);
         self.rejections.clear();
         self.arrivals.clear();
         self.arrival_bytes.clear();
@@ -95,7 +100,9 @@ impl<T: Pack> Frames<T> {
                 Some(slot) => {
                     let entry = &mut self.store.entries[slot];
                     (previous, guess) = (Some(slot), entry.next);
-                    if std::mem::replace(&mut entry.seen, self.store.pushes) == self.store.pushes {
+                    if std::mem::replace(&mut entry.seen, self.store.now.pushes)
+                        == self.store.now.pushes
+                    {
                         Err(ReplicationError::DuplicateId)
                     } else {
                         survivors += 1;
@@ -132,10 +139,11 @@ impl<T: Pack> Frames<T> {
 
     #[inline]
     fn is_unchanged(&self, slot: usize, value: &T) -> bool {
-        let mut head = Head::default();
-        T::MAX_BITS.is_some_and(|bits| bits <= 8 * size_of::<Head>() as u64)
+        let (entry, mut head) = (&self.store.entries[slot], Head::default());
+        let is_short = T::MAX_BITS.is_some_and(|bits| bits <= 8 * size_of::<Head>() as u64);
+        (is_short || entry.encoded.len() <= size_of::<Head>())
             && pack_core::encode_into(value, &mut head).is_ok()
-            && head == self.store.entries[slot].head
+            && head == entry.head
     }
 
     #[inline(never)]
@@ -143,7 +151,8 @@ impl<T: Pack> Frames<T> {
         let encoded = self.encoder.encode(value)?;
         if encoded != self.store.entries[slot].encoded {
             Encoder::verify::<T>(encoded)?;
-            self.store.change(slot, encoded)?;
+            let encodings = encodings::<T>(&mut self.redactor, &self.store, encoded)?;
+            self.store.change(slot, encodings)?;
         }
         Ok(())
     }
@@ -165,7 +174,8 @@ impl<T: Pack> Frames<T> {
             } else if self.store.slots.len() >= self.max_entities {
                 Err(ReplicationError::TooManyEntities { limit: self.max_entities })
             } else {
-                self.store.spawn(id, &self.arrival_bytes[range]).map_err(Into::into)
+                encodings::<T>(&mut self.redactor, &self.store, &self.arrival_bytes[range])
+                    .and_then(|encodings| Ok(self.store.spawn(id, encodings)?))
             };
             if let Err(error) = outcome {
                 self.rejections.push((id, error));
@@ -178,7 +188,7 @@ impl<T: Pack> Frames<T> {
         &self.rejections
     }
 
-    /// An entity as clients see it at `tick`, for lag compensation. A tick in a gap gives the frame
+    /// An entity as its owner sees it at `tick`, for lag compensation. A tick in a gap gives the frame
     /// before it.
     ///
     /// Returns `None` if the entity was not alive then, or if the tick is in the future or beyond
@@ -197,6 +207,18 @@ impl<T: Pack> Frames<T> {
     pub fn tick(&self) -> Option<u64> {
         self.store.tick()
     }
+}
+
+#[inline]
+fn encodings<'a, T: Pack>(
+    redactor: &'a mut Option<Redactor>,
+    store: &Store,
+    full: &'a [u8],
+) -> Result<Encodings<'a>> {
+    let public =
+        redactor.as_mut().map(|redactor| redactor.redact(&store.layout.graph, full)).transpose()?;
+    public.map(Encoder::verify::<T>).transpose()?;
+    Ok(Encodings { full, public })
 }
 
 impl<T: Pack> Default for Frames<T> {

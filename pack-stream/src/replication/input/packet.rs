@@ -1,15 +1,19 @@
 //! The grammar of an input packet, for both sides.
 
-use super::MAX_REDUNDANCY;
+use super::{InputOptions, MAX_REDUNDANCY};
 use crate::replication::past::Past;
 use crate::replication::row::{Row, RowLayout, RowMut};
-use crate::replication::wire::{self, Approach, BitStream, Scheme, checksum};
+use crate::replication::wire::{self, Approach, BitStream, Format, Grammar, Scheme, checksum};
 
 pub(super) const CHECK_BYTES: usize = 3;
 
 pub(super) fn check_of(key: u64, body: &[u8]) -> [u8; CHECK_BYTES] {
     let [a, b, c, _] = checksum(key, body).to_le_bytes();
     [a, b, c]
+}
+
+pub(super) fn grammar<'a>(layout: &'a RowLayout, options: &InputOptions) -> Grammar<'a> {
+    Grammar { layout, format: Format::V1, max_bytes: options.max_input_bytes }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,31 +44,23 @@ impl Head {
         self.first_tick = stream.varint(self.first_tick);
         if self.hello.is_none() || stream.flag(self.tick_before.is_some()) {
             self.tick_before =
-                Some(earlier(stream, self.first_tick, self.tick_before.unwrap_or(0)));
+                Some(stream.before(self.first_tick, self.tick_before.unwrap_or(0), 0));
             if self.hello.is_some() {
-                self.start_tick = earlier(stream, self.first_tick, self.start_tick);
+                self.start_tick = stream.before(self.first_tick, self.start_tick, 0);
             }
         }
         self
     }
 }
 
-fn earlier(stream: &mut impl BitStream, than: u64, tick: u64) -> u64 {
-    let skipped = stream.number(than.wrapping_sub(tick).wrapping_sub(1), 0);
-    if skipped >= than {
-        stream.fail("a tick is negative");
-    }
-    than.saturating_sub(skipped).saturating_sub(1)
-}
-
 /// Codes an input after the first, against the one or two before it. A reader's row is overwritten.
 pub(super) fn next_input<S: Scheme>(
     scheme: &mut S,
-    layout: &RowLayout,
+    grammar: &Grammar<'_>,
     [older, base]: [Row<'_>; 2],
     row: &mut RowMut<'_>,
 ) {
-    let tick = row.view().tick();
+    let (layout, tick) = (grammar.layout, row.view().tick());
     let (follows, same) =
         (tick.wrapping_sub(base.tick()) == 1, !S::READS && layout.same_value(base, row.view()));
     let repeats = scheme.flag(follows && same);
@@ -80,6 +76,6 @@ pub(super) fn next_input<S: Scheme>(
     row.set_tick(tick);
     if !repeats {
         let approach = Approach { gap: 0, active: layout.values.differs(base.words, older.words) };
-        wire::update(scheme, layout, &Past::new(base, older, tick), row, approach);
+        wire::update(scheme, grammar, &Past::new(base, older, tick), row, approach);
     }
 }

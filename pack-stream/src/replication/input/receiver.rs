@@ -6,12 +6,12 @@ use std::ops::RangeInclusive;
 
 use pack_core::Pack;
 
-use super::packet::{CHECK_BYTES, Head, check_of, next_input};
+use super::packet::{CHECK_BYTES, Head, check_of, grammar, next_input};
 use super::{InputAck, InputOptions, key};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::receiver::PacketStatus;
 use crate::replication::row::{RowLayout, Rows};
-use crate::replication::wire::{self, BitSource, BitStream, Identity, Source};
+use crate::replication::wire::{self, BitSource, BitStream, Format, Identity, Source};
 
 /// The next thing that a server learns of a client's inputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub struct InputReceiver<T> {
     identity: Identity,
     resets: u64,
     newest: Option<u64>,
+    /// Once the sender has had an ack: a tick that none of its hellos has gone past.
+    last_hello_tick: Option<u64>,
     queue: VecDeque<InputEvent<T>>,
     /// The input being read, after the two before it.
     recent: [Rows; 3],
@@ -52,12 +54,13 @@ impl<T: Pack> InputReceiver<T> {
 
     /// A receiver with these options.
     pub fn with_options(options: InputOptions) -> Self {
-        let layout = RowLayout::of::<T>(options.max_input_bytes);
+        let layout = RowLayout::of::<T>();
         Self {
             options,
             identity: Identity::new::<T>(None),
             resets: 0,
             newest: None,
+            last_hello_tick: None,
             queue: VecDeque::new(),
             recent: std::array::from_fn(|_| Rows::new(&layout, 1)),
             encoded: Vec::new(),
@@ -68,7 +71,8 @@ impl<T: Pack> InputReceiver<T> {
     /// Queues a packet's new inputs. It is stale if none were taken from it.
     ///
     /// # Errors
-    /// As [`Receiver::read`](crate::Receiver::read). The receiver is then as it was.
+    /// As [`Receiver::read`](crate::Receiver::read), and [`ReplicationError::InputRestarted`]. The
+    /// receiver is then as it was.
     pub fn read(&mut self, packet: &[u8]) -> Result<PacketStatus> {
         let key = key(&self.options, self.resets);
         let opened = packet.split_first_chunk::<CHECK_BYTES>();
@@ -76,7 +80,7 @@ impl<T: Pack> InputReceiver<T> {
             .filter(|(check, body)| **check == check_of(key, body))
             .ok_or(ReplicationError::Unrecognized)?;
         let (queued, newest) = (self.queue.len(), self.newest);
-        self.read_body(BitSource::new(body)).inspect_err(|_| {
+        self.read_body(BitSource::new(body, Format::V1)).inspect_err(|_| {
             self.queue.truncate(queued);
             self.newest = newest;
         })?;
@@ -92,6 +96,8 @@ impl<T: Pack> InputReceiver<T> {
             None if self.newest.is_none() => return Err(ReplicationError::Unrecognized),
             None => {}
         }
+        let (grammar, newest) = (grammar(&self.layout, &self.options), self.newest);
+        let mut last_tick = None;
         for index in 0..head.count {
             self.recent.rotate_left(1);
             let [older, base, input] = &mut self.recent;
@@ -99,13 +105,13 @@ impl<T: Pack> InputReceiver<T> {
             if index == 0 {
                 row.clear();
                 row.set_tick(head.first_tick);
-                wire::whole(&mut source, &self.layout, &self.layout.fields, &mut row);
+                wire::whole(&mut source, &grammar, &mut row);
                 base.get_mut(0).copy_from(row.view());
             } else {
-                next_input(&mut source, &self.layout, [older.get(0), base.get(0)], &mut row);
+                next_input(&mut source, &grammar, [older.get(0), base.get(0)], &mut row);
             }
             source.check()?;
-            let tick = row.view().tick();
+            let tick = *last_tick.insert(row.view().tick());
             if Some(tick) > self.newest && self.queue.len() < self.options.max_queued {
                 if let Some(last_lost) =
                     head.tick_before.filter(|&before| Some(before) > self.newest)
@@ -114,12 +120,25 @@ impl<T: Pack> InputReceiver<T> {
                         self.newest.map_or(head.start_tick.min(last_lost), |newest| newest + 1);
                     self.queue.push_back(InputEvent::Gap(first_lost..=last_lost));
                 }
-                let value = self.layout.decode(row.view(), &mut self.encoded)?;
+                self.layout.encode(row.view(), grammar.max_bytes, &mut self.encoded)?;
+                let value = pack_core::decode(&self.encoded)?;
                 self.queue.push_back(InputEvent::Input { tick, value });
                 self.newest = Some(tick);
             }
         }
-        source.finish()
+        source.finish()?;
+        match head.hello {
+            None => self.last_hello_tick = self.last_hello_tick.or(self.newest.max(last_tick)),
+            // Such a packet would be stale, and so would all that follow it.
+            Some(_)
+                if self.last_hello_tick.is_some_and(|last| last_tick > Some(last))
+                    && last_tick <= newest =>
+            {
+                return Err(ReplicationError::InputRestarted);
+            }
+            Some(_) => {}
+        }
+        Ok(())
     }
 
     /// Forgets all inputs; see [`InputSender::reset`](crate::InputSender::reset).
@@ -137,6 +156,12 @@ impl<T> InputReceiver<T> {
     /// The next input or gap without taking it, to leave it until its tick is due.
     pub fn peek(&self) -> Option<&InputEvent<T>> {
         self.queue.front()
+    }
+
+    /// The number of inputs that wait to be taken, not counting gaps. If it keeps rising, the
+    /// client runs ahead of the server; if it is often 0, the client should send earlier.
+    pub fn queued(&self) -> usize {
+        self.queue.iter().filter(|event| matches!(event, InputEvent::Input { .. })).count()
     }
 
     /// The ack to pass to [`InputSender::ack`](crate::InputSender::ack).

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use pack_core::{BitWriter, Pack};
 
-use super::packet::{CHECK_BYTES, Head, check_of, next_input};
+use super::packet::{CHECK_BYTES, Head, check_of, grammar, next_input};
 use super::{InputAck, InputOptions, key};
 use crate::replication::encoder::Encoder;
 use crate::replication::error::{ReplicationError, Result};
@@ -63,7 +63,7 @@ impl<T: Pack> InputSender<T> {
     /// A sender with these options.
     pub fn with_options(options: InputOptions) -> Self {
         Self {
-            layout: RowLayout::of::<T>(options.max_input_bytes),
+            layout: RowLayout::of::<T>(),
             options,
             identity: Identity::new::<T>(None),
             encoder: Encoder::new(options.max_input_bytes),
@@ -128,6 +128,7 @@ impl<T: Pack> InputSender<T> {
 
     fn write_from(&mut self, first: usize, writer: &mut BitWriter<'_>) {
         let (layout, all) = (&self.layout, self.unacked.make_contiguous());
+        let grammar = grammar(layout, &self.options);
         let head = Head {
             hello: self.newest_acked.is_none().then_some(self.identity.of_type),
             count: all.len() - first,
@@ -142,11 +143,11 @@ impl<T: Pack> InputSender<T> {
             let mut row = rest[0].get_mut(0);
             layout.notes.clear(row.words);
             match index {
-                0 => wire::whole(writer, layout, &layout.fields, &mut row),
+                0 => wire::whole(writer, &grammar, &mut row),
                 _ => {
                     let past =
                         [index.saturating_sub(2), index - 1].map(|index| before[index].get(0));
-                    next_input(writer, layout, past, &mut row);
+                    next_input(writer, &grammar, past, &mut row);
                 }
             }
         }

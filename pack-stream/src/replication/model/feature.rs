@@ -150,7 +150,7 @@ impl ValueFeature {
                 speeds.fold(0, u64::saturating_add)
             }
             (Self::Note, Some(past)) => {
-                return value.note.get(past.base.words).min(LEVELS as u64 - 1) as u8;
+                return value.note_in(past.base.words).min(LEVELS as u64 - 1) as u8;
             }
         })
     }

@@ -70,7 +70,7 @@ impl<T: Pack> Convert<Arc<Inner>> for Checked<T> {
                 "type mismatch: the model was trained for another fingerprint",
             ));
         }
-        let layout = RowLayout::of::<T>(0);
+        let layout = RowLayout::of::<T>();
         let tables = Tables::new(&stored.nodes, &layout)?;
         let digest = crc32fast::hash(&pack_core::encode(&stored)?);
         Ok(Arc::new(Inner { stored, digest, layout, tables }))

@@ -2,80 +2,99 @@
 
 use std::collections::VecDeque;
 
-use crate::replication::baselines::{Baselines, Contents, UndoLog};
-use crate::replication::error::{ReplicationError, Result};
-use crate::replication::row::RowLayout;
-use crate::replication::wire::{Ack, AckClaim, Header, Hello, Identity, SEAL_BYTES, Seal, WINDOW};
+use pack_core::__private::bits::mask;
 
-/// A packet that has passed its checksum.
-pub(super) struct Opened<'a> {
-    pub epoch: u32,
-    pub number: u64,
-    pub checksum: u32,
-    pub body: &'a [u8],
+use super::assembly::Assembly;
+use super::envelope::{Envelope, Introduction, Keys};
+use super::watch::Watch;
+use crate::replication::baselines::{Baselines, Contents, UndoLog};
+use crate::replication::row::RowLayout;
+use crate::replication::wire::{Ack, AckClaim, Digest, Format, Greeting, Header, Identity, Offer};
+
+/// What to do with a sound packet of this epoch.
+pub(super) enum Standing {
+    Applies,
+    Stale,
+    /// It is not built on what was applied here.
+    Foreign,
 }
 
 /// One epoch of a connection.
 #[derive(Debug)]
 pub(super) struct Link {
     pub epoch: u32,
+    /// The sender's choice, once a packet shows that it has had an ack.
+    format: Option<Format>,
     /// The number and repeat of the newest packet applied; zeros before the first.
     pub newest: (u64, u64),
     /// The baseline that it named.
-    baseline: u64,
+    pub baseline: u64,
     pub baselines: Baselines,
+    baseline_digest: Digest,
     /// The numbered packets applied since the baseline, in order.
     applied: VecDeque<Contents>,
-    /// The checksum of the first numbered packet applied.
-    salt: Option<u32>,
+    /// The number and the checksum of the first numbered packet applied.
+    salt: Option<(u64, u32)>,
+    pub assembly: Assembly,
+    pub watch: Watch,
     undo: UndoLog,
     spare: Vec<Contents>,
 }
 
 impl Link {
-    pub fn new(layout: &RowLayout, epoch: u32) -> Self {
+    pub fn new(layout: &RowLayout, identity: Identity, epoch: u32) -> Self {
         Self {
             epoch,
+            format: None,
             newest: (0, 0),
             baseline: 0,
             baselines: Baselines::new(layout),
+            baseline_digest: Digest::new(identity),
             applied: VecDeque::new(),
             salt: None,
+            assembly: Assembly::default(),
+            watch: Watch::default(),
             undo: UndoLog::new(layout),
             spare: Vec::new(),
         }
     }
 
-    pub fn open<'a>(
-        &self,
-        packet: &'a [u8],
-        identity: Identity,
-        connection: u64,
-    ) -> Result<Opened<'a>> {
-        const UNRECOGNIZED: ReplicationError = ReplicationError::Unrecognized;
-        let (seal, checksum) = Seal::open(packet, connection, self.salt).ok_or(UNRECOGNIZED)?;
-        let rest = &packet[SEAL_BYTES..];
-        if !seal.has_hello() {
-            let number = seal.number_near(self.newest.0, WINDOW).ok_or(UNRECOGNIZED)?;
-            return Ok(Opened { epoch: self.epoch, number, checksum, body: rest });
+    pub fn keys(&self, connection: u64) -> Keys {
+        let Self { epoch, format, newest: (newest, _), .. } = *self;
+        Keys { connection, epoch, salt: self.salt.map(|(_, salt)| salt), newest, format }
+    }
+
+    pub fn standing(&mut self, packet: &Envelope<'_>, header: &Header) -> Standing {
+        if packet.has_hello() && self.watch.contradicts(packet, header) {
+            return Standing::Foreign;
         }
-        let (hello, len) = pack_core::decode_prefix::<Hello>(rest).map_err(|_| UNRECOGNIZED)?;
-        let number = u64::from(hello.number);
-        if seal != Seal::new(number, true) || hello.epoch < self.epoch {
-            return Err(UNRECOGNIZED);
+        if (header.number, header.repeat) <= self.newest {
+            let is_foreign =
+                packet.introduction.is_some() && self.watch.suspect(packet, self.epoch);
+            return if is_foreign { Standing::Foreign } else { Standing::Stale };
         }
-        identity.require(hello.identity)?;
-        Ok(Opened { epoch: hello.epoch, number, checksum, body: &rest[len..] })
+        let agrees = match packet.introduction {
+            Some(Introduction::Greeting { digest }) => {
+                self.format != Some(Format::V1)
+                    && self.newest.0 > 0
+                    && digest == self.digest(header.baseline).shortened(Greeting::DIGEST_BITS)
+            }
+            _ => true,
+        };
+        let is_in_reach = (self.baseline..=self.newest.0).contains(&header.baseline);
+        if agrees && is_in_reach { Standing::Applies } else { Standing::Foreign }
+    }
+
+    /// Of the packets applied up to `number`, which is not before the baseline.
+    fn digest(&self, number: u64) -> Digest {
+        let applied = self.applied.iter().take_while(|packet| packet.number <= number);
+        applied.fold(self.baseline_digest, |digest, packet| digest.then(packet.checksum))
     }
 
     /// Moves the baselines up to the packet that `header` names. `commit` or `retreat` must follow.
-    pub fn advance(&mut self, header: &Header) -> Result<()> {
-        if header.baseline < self.baseline || header.baseline > self.newest.0 {
-            return Err(ReplicationError::Unrecognized);
-        }
+    pub fn advance(&mut self, header: &Header) {
         let acked = self.applied.iter().take_while(|packet| packet.number <= header.baseline);
         self.baselines.fold_tentatively(acked, &mut self.undo);
-        Ok(())
     }
 
     pub fn retreat(&mut self) {
@@ -93,15 +112,19 @@ impl Link {
         self.spare.push(contents);
     }
 
-    pub fn commit(&mut self, header: &Header, contents: Contents) {
-        while let Some(packet) =
-            self.applied.pop_front_if(|packet| packet.number <= header.baseline)
-        {
-            self.recycle(packet);
+    pub fn commit(&mut self, packet: &Envelope<'_>, header: &Header, contents: Contents) {
+        self.baseline_digest = self.digest(header.baseline);
+        while let Some(acked) = self.applied.pop_front_if(|acked| acked.number <= header.baseline) {
+            self.recycle(acked);
         }
         (self.newest, self.baseline) = ((header.number, header.repeat), header.baseline);
+        if header.baseline > 0 {
+            self.format.get_or_insert(packet.format);
+        }
+        self.assembly.commit();
+        self.watch.applied(packet, header);
         if header.repeat == 0 {
-            self.salt.get_or_insert(contents.checksum);
+            self.salt.get_or_insert((header.number, contents.checksum));
             self.applied.push_back(contents);
         } else {
             self.recycle(contents);
@@ -110,17 +133,30 @@ impl Link {
 
     /// A bit for each packet since the baseline that was not applied, the newest lowest.
     pub fn lost(&self) -> u64 {
-        let all = pack_core::__private::bits::mask((self.newest.0 - self.baseline) as u32);
+        let all = mask((self.newest.0 - self.baseline) as u32);
         self.applied.iter().fold(all, |lost, packet| lost & !(1 << (self.newest.0 - packet.number)))
     }
 
     pub fn ack(&self, connection: u64) -> Ack {
-        match self.newest.0 {
-            0 => Ack::new(AckClaim::Awaiting { epoch: self.epoch.into() }, connection, [0; 2]),
-            number => {
-                let key = [self.epoch, self.salt.unwrap_or(0)];
-                Ack::new(AckClaim::Seen { number, lost: self.lost() }, connection, key)
-            }
+        let (mut number, mut lost) = (self.newest.0, self.lost());
+        if let Some(epoch) = self.watch.wanted.or((number == 0).then_some(self.epoch)) {
+            return Ack::new(AckClaim::Awaiting { epoch: epoch.into() }, connection, [0; 2]);
         }
+        if self.format.is_none() {
+            let beyond = number.saturating_sub(Offer::LAST_NUMBER);
+            number -= beyond;
+            lost = Offer::added_to(
+                lost >> beyond,
+                number,
+                connection,
+                self.epoch,
+                self.digest(number),
+            );
+        }
+        let key = match self.format {
+            Some(Format::V2) => self.digest(number).0,
+            _ => self.salt.filter(|&(first, _)| first <= number).map_or(0, |(_, salt)| salt),
+        };
+        Ack::new(AckClaim::Seen { number, lost }, connection, [self.epoch, key])
     }
 }

@@ -1,7 +1,11 @@
 //! The client's side.
 
+mod assembly;
+mod envelope;
+mod events;
 mod link;
 mod staging;
+mod watch;
 mod world;
 
 use std::fmt;
@@ -9,15 +13,18 @@ use std::fmt;
 use pack_core::__private::entropy::RangeDecoder;
 use pack_core::Pack;
 
-use self::link::{Link, Opened};
+use self::envelope::{Envelope, Introduction};
+pub use self::events::{Despawn, DespawnCause, EntityEvent};
+use self::link::{Link, Standing};
 use self::staging::{Setting, Staging};
+pub use self::world::Entities;
 use self::world::World;
-pub use self::world::{Entities, EntityEvent};
 use super::error::{ReplicationError, Result};
 use super::model::{Model, Modelled, ResidualLog};
 use super::options::ReplicationOptions;
+use super::quality::Quality;
 use super::row::RowLayout;
-use super::wire::{Ack, BitSource, Coverage, Header, Identity, Scheme, Source};
+use super::wire::{Ack, BitSource, Coverage, Header, Identity, Scheme, Source, WINDOW};
 
 /// Rebuilds a server's entities from the packets of one [`Sender`](crate::Sender); see there for an
 /// example.
@@ -35,6 +42,7 @@ pub struct Receiver<T> {
     world: World<T>,
     tick: Option<u64>,
     complete_tick: Option<u64>,
+    quality: Quality,
 }
 
 /// What a receiver did with a sound packet.
@@ -60,17 +68,19 @@ impl<T: Pack> Receiver<T> {
 
     /// A receiver with these options, and maybe a model.
     pub fn with_options(options: ReplicationOptions, model: Option<&Model<T>>) -> Self {
-        let layout = RowLayout::of::<T>(options.max_entity_bytes);
+        let layout = RowLayout::of::<T>();
+        let identity = Identity::new::<T>(model.map(Model::digest));
         Self {
             options,
-            identity: Identity::new::<T>(model.map(Model::digest)),
+            identity,
             model: model.cloned(),
             residuals: ResidualLog::default(),
-            link: Link::new(&layout, 0),
+            link: Link::new(&layout, identity, 0),
             staging: Staging::new(),
             world: World::new(&layout),
             tick: None,
             complete_tick: None,
+            quality: Quality::default(),
             layout,
         }
     }
@@ -81,14 +91,28 @@ impl<T: Pack> Receiver<T> {
     /// - [`TypeMismatch`](ReplicationError::TypeMismatch) or
     ///   [`ModelMismatch`](ReplicationError::ModelMismatch), which no later packet will cure.
     /// - [`Unrecognized`](ReplicationError::Unrecognized) for a packet that is cut, damaged or
-    ///   from before a reset. Carry on as if it were lost.
+    ///   from across a restart of either end. Carry on as if it were lost: if the sender and this
+    ///   receiver are out of step, the next [`ack`](Self::ack)s make them start over.
     /// - Others for a packet with a sound checksum that is invalid or exceeds the options' limits.
     ///
-    /// The receiver is then as it was, its [`events`](Self::events) too.
+    /// The entities are then as they were, and the [`events`](Self::events) too.
     pub fn read(&mut self, packet: &[u8]) -> Result<PacketStatus> {
-        let opened = self.link.open(packet, self.identity, self.options.connection)?;
+        let opened = Envelope::open(packet, self.link.keys(self.options.connection))?;
+        if opened.epoch < self.link.epoch {
+            // While nothing is applied, the acks ask for this epoch already.
+            let is_foreign =
+                self.link.newest.0 > 0 && self.link.watch.suspect(&opened, self.link.epoch);
+            return Err(if is_foreign {
+                self.refuse_foreign(&opened)
+            } else {
+                ReplicationError::Unrecognized
+            });
+        }
+        if let Some(Introduction::Hello(identity)) = opened.introduction {
+            self.identity.require(identity)?;
+        }
         let status = match self.model.clone() {
-            None => self.read_body(&opened, BitSource::new(opened.body)),
+            None => self.read_body(&opened, BitSource::new(opened.body, opened.format)),
             Some(model) => {
                 let mut residuals = std::mem::take(&mut self.residuals);
                 let coder = model.tables().coder(RangeDecoder::new(opened.body));
@@ -99,49 +123,61 @@ impl<T: Pack> Receiver<T> {
             }
         }?;
         if status == PacketStatus::Stale {
-            self.world.events.clear();
+            self.world.clear_events();
         }
         Ok(status)
     }
 
     fn read_body<S: Scheme + Source>(
         &mut self,
-        opened: &Opened<'_>,
+        opened: &Envelope<'_>,
         mut source: S,
     ) -> Result<PacketStatus> {
         let header = Header { number: opened.number, ..Header::default() }.code(&mut source);
         source.check()?;
         let restarts = opened.epoch > self.link.epoch;
-        let mut restarted = restarts.then(|| Link::new(&self.layout, opened.epoch));
+        let mut restarted = restarts.then(|| Link::new(&self.layout, self.identity, opened.epoch));
         let link = restarted.as_mut().unwrap_or(&mut self.link);
-        if (header.number, header.repeat) <= link.newest {
-            return Ok(PacketStatus::Stale);
+        match link.standing(opened, &header) {
+            Standing::Applies => link.advance(&header),
+            Standing::Stale => return Ok(PacketStatus::Stale),
+            Standing::Foreign => return Err(self.refuse_foreign(opened)),
+        }
+        let tick = link.baselines.tick().wrapping_add(header.elapsed);
+        if !restarts && Some(tick) < self.tick {
+            link.retreat();
+            return Err(match opened.introduction {
+                Some(_) => self.refuse_foreign(opened),
+                None => ReplicationError::Malformed { reason: "its tick goes back in time" },
+            });
         }
 
-        link.advance(&header)?;
         let mut contents = link.blank_contents(&self.layout, self.world.len());
-        let tick = link.baselines.tick().wrapping_add(header.elapsed);
         (contents.number, contents.tick, contents.checksum) =
             (header.number, tick, opened.checksum);
         let setting = Setting {
-            layout: &self.layout,
-            options: &self.options,
+            grammar: self.options.grammar(&self.layout, opened.format),
+            max_entities: self.options.max_entities,
             baselines: &link.baselines,
             world: (!restarts).then_some(&self.world),
+            body_len: opened.body.len(),
+            is_numbered: header.repeat == 0,
         };
-        let coverage = match !restarts && Some(tick) < self.tick {
-            true => Err(ReplicationError::Malformed { reason: "its tick goes back in time" }),
-            false => self.staging.read(source, &setting, &mut contents),
-        };
+        let coverage = self.staging.read(source, &setting, &mut link.assembly, &mut contents);
         let coverage = coverage.inspect_err(|_| link.retreat())?;
 
-        self.world.events.clear();
+        self.world.clear_events();
         self.world.events.reserve(contents.mentions.capacity());
         if let Some(link) = restarted {
             self.restart(link);
         }
-        self.world.apply(&contents, self.staging.effects.drain(..));
-        self.link.commit(&header, contents);
+        self.note_quality(&header);
+        self.world.apply(
+            &contents,
+            self.staging.effects.drain(..),
+            self.complete_tick.unwrap_or(0),
+        );
+        self.link.commit(opened, &header, contents);
         self.tick = Some(tick);
         if coverage == Coverage::Complete
             || coverage == Coverage::CompleteUnlessLost && self.link.lost() == 0
@@ -151,8 +187,23 @@ impl<T: Pack> Receiver<T> {
         Ok(PacketStatus::Applied)
     }
 
+    /// Refuses a packet whose sender is out of step with this receiver, and asks it to start over.
+    fn refuse_foreign(&mut self, packet: &Envelope<'_>) -> ReplicationError {
+        self.link.watch.ask_for_epoch_after(packet.epoch.max(self.link.epoch));
+        ReplicationError::Unrecognized
+    }
+
+    fn note_quality(&mut self, header: &Header) {
+        if header.baseline > self.link.baseline {
+            self.quality.note_round_trip(header.elapsed);
+        }
+        for behind in (0..WINDOW.min(header.number - self.link.newest.0)).rev() {
+            self.quality.note_packet(behind > 0 || header.repeat > 0);
+        }
+    }
+
     fn restart(&mut self, link: Link) {
-        self.world.despawn_all();
+        self.world.despawn_all(self.tick.unwrap_or(0));
         (self.link, self.tick, self.complete_tick) = (link, None, None);
     }
 
@@ -161,8 +212,8 @@ impl<T: Pack> Receiver<T> {
     ///
     /// The sender does so by itself when it gets the next [`ack`](Self::ack).
     pub fn reset(&mut self) {
-        self.world.events.clear();
-        self.restart(Link::new(&self.layout, self.link.epoch.saturating_add(1)));
+        self.world.clear_events();
+        self.restart(Link::new(&self.layout, self.identity, self.link.epoch.saturating_add(1)));
     }
 }
 
@@ -198,6 +249,22 @@ impl<T> Receiver<T> {
         &self.world.events
     }
 
+    /// One for each [`Despawned`](EntityEvent::Despawned) among the [`events`](Self::events), in the
+    /// same order: why and when the entity left, and its last value.
+    pub fn despawns(&self) -> &[Despawn<T>] {
+        &self.world.despawns
+    }
+
+    /// As [`Sender::round_trip`](crate::Sender::round_trip), from what the packets show.
+    pub fn round_trip(&self) -> Option<f32> {
+        self.quality.round_trip()
+    }
+
+    /// As [`Sender::loss`](crate::Sender::loss).
+    pub fn loss(&self) -> f32 {
+        self.quality.loss()
+    }
+
     /// The tick of the newest packet applied.
     pub fn tick(&self) -> Option<u64> {
         self.tick
@@ -211,10 +278,20 @@ impl<T> Receiver<T> {
         self.complete_tick
     }
 
-    /// The tick of the last packet that carried an entity. Its value was the server's at that
-    /// tick, and still was at [`complete_tick`](Self::complete_tick) if that is later.
+    /// The tick of the last packet that carried an entity, or at which its pieces began. Its value
+    /// was the server's at that tick, and still was at [`complete_tick`](Self::complete_tick) if
+    /// that is later.
     pub fn updated_at(&self, id: u64) -> Option<u64> {
         self.world.get(id).map(|entity| entity.updated_at)
+    }
+
+    /// The last tick at which an entity is known to have had the value before its present one: where
+    /// a rest ended, even if no packet was complete. `None` if it has not changed since its spawn.
+    ///
+    /// The old value held until this tick, so draw the change from here to
+    /// [`updated_at`](Self::updated_at).
+    pub fn changed_after(&self, id: u64) -> Option<u64> {
+        self.world.get(id)?.changed_after
     }
 }
 

@@ -4,25 +4,17 @@ use std::{fmt, iter, slice};
 
 use foldhash::HashMap;
 
+use super::events::{Despawn, DespawnCause, EntityEvent};
 use crate::replication::baselines::Contents;
 use crate::replication::row::{Row, RowLayout, Rows};
-
-/// What a packet did to the entity with this id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EntityEvent {
-    /// It was spawned or shown. An earlier life of the id has had its `Despawned` before.
-    Spawned(u64),
-    /// Its value differs from the one held before.
-    Changed(u64),
-    /// It was despawned or hidden, or the connection was reset.
-    Despawned(u64),
-}
+use crate::replication::wire::Departure;
 
 pub(super) struct Entity<T> {
     pub id: u64,
     pub value: T,
     pub updated_at: u64,
+    /// The last tick at which the value before this one is known to have held.
+    pub changed_after: Option<u64>,
 }
 
 /// Iterates over the ids and the values of a [`Receiver`](crate::Receiver), in no set order.
@@ -46,9 +38,13 @@ impl<T> fmt::Debug for Entities<'_, T> {
 /// What a mention does to the world, worked out before any of it is applied.
 pub(super) enum Effect<T> {
     Spawn(u64, T),
-    Change(T),
+    /// The packet may tell up to which tick the value before had held.
+    Change {
+        value: T,
+        rested_until: u64,
+    },
     Confirm,
-    Despawn,
+    Despawn(Option<Departure>),
 }
 
 pub(super) struct World<T> {
@@ -57,12 +53,13 @@ pub(super) struct World<T> {
     rows: Rows,
     slots: HashMap<u64, usize>,
     pub events: Vec<EntityEvent>,
+    pub despawns: Vec<Despawn<T>>,
 }
 
 impl<T> World<T> {
     pub fn new(layout: &RowLayout) -> Self {
-        let (entities, slots, events) = Default::default();
-        Self { entities, rows: Rows::new(layout, 0), slots, events }
+        let (entities, slots, events, despawns) = Default::default();
+        Self { entities, rows: Rows::new(layout, 0), slots, events, despawns }
     }
 
     pub fn len(&self) -> usize {
@@ -77,41 +74,65 @@ impl<T> World<T> {
         Entities(self.entities.iter().flatten())
     }
 
-    /// The id and the codes of the entity in a slot.
-    pub fn at(&self, slot: usize) -> Option<(u64, Row<'_>)> {
-        self.entities.get(slot)?.as_ref().map(|entity| (entity.id, self.rows.get(slot)))
+    /// The entity in a slot, and its codes.
+    pub fn at(&self, slot: usize) -> Option<(&Entity<T>, Row<'_>)> {
+        self.entities.get(slot)?.as_ref().map(|entity| (entity, self.rows.get(slot)))
     }
 
-    pub fn despawn_all(&mut self) {
-        (0..self.entities.len()).for_each(|slot| self.despawn(slot));
+    pub fn clear_events(&mut self) {
+        self.events.clear();
+        self.despawns.clear();
     }
 
-    pub fn apply(&mut self, packet: &Contents, effects: impl Iterator<Item = Effect<T>>) {
+    pub fn despawn_all(&mut self, tick: u64) {
+        (0..self.entities.len()).for_each(|slot| self.despawn(slot, DespawnCause::Reset, tick));
+    }
+
+    /// Every value so far is known to have held at `complete_tick`.
+    pub fn apply(
+        &mut self,
+        packet: &Contents,
+        effects: impl Iterator<Item = Effect<T>>,
+        complete_tick: u64,
+    ) {
         for (index, (mention, effect)) in packet.mentions.iter().zip(effects).enumerate() {
-            let slot = mention.slot();
+            let (slot, row) = (mention.slot(), packet.rows.get(index));
             let entity = self.entities.get_mut(slot).and_then(Option::as_mut);
             match (effect, entity) {
-                (Effect::Despawn, _) => self.despawn(slot),
+                (Effect::Despawn(None), _) => {
+                    self.despawn(slot, DespawnCause::Unknown, packet.tick)
+                }
+                (Effect::Despawn(Some(Departure { tick, was_hidden })), _) => {
+                    self.despawn(
+                        slot,
+                        if was_hidden { DespawnCause::Hidden } else { DespawnCause::Died },
+                        tick,
+                    );
+                }
                 (Effect::Spawn(id, value), _) => {
-                    self.spawn(slot, Entity { id, value, updated_at: packet.tick });
-                    self.rows.get_mut(slot).copy_from(packet.rows.get(index));
+                    self.spawn(
+                        slot,
+                        Entity { id, value, updated_at: row.tick(), changed_after: None },
+                    );
+                    self.rows.get_mut(slot).copy_from(row);
                 }
-                (Effect::Change(value), Some(entity)) => {
-                    (entity.value, entity.updated_at) = (value, packet.tick);
+                (Effect::Change { value, rested_until }, Some(entity)) => {
+                    entity.changed_after =
+                        Some(entity.updated_at.max(complete_tick).max(rested_until));
+                    (entity.value, entity.updated_at) = (value, row.tick());
                     self.events.push(EntityEvent::Changed(entity.id));
-                    self.rows.get_mut(slot).copy_from(packet.rows.get(index));
+                    self.rows.get_mut(slot).copy_from(row);
                 }
-                (Effect::Confirm, Some(entity)) => entity.updated_at = packet.tick,
+                (Effect::Confirm, Some(entity)) => entity.updated_at = row.tick(),
                 (_, None) => {}
             }
         }
     }
 
     fn spawn(&mut self, slot: usize, entity: Entity<T>) {
-        self.despawn(slot);
         // A reused id's new life can overtake the despawn of its old one.
-        if let Some(&old) = self.slots.get(&entity.id) {
-            self.despawn(old);
+        for old in [slot].into_iter().chain(self.slots.get(&entity.id).copied()) {
+            self.despawn(old, DespawnCause::Unknown, entity.updated_at);
         }
         if self.entities.len() <= slot {
             self.entities.resize_with(slot + 1, || None);
@@ -122,11 +143,12 @@ impl<T> World<T> {
         self.entities[slot] = Some(entity);
     }
 
-    fn despawn(&mut self, slot: usize) {
-        if let Some(entity) = self.entities.get_mut(slot).and_then(Option::take) {
-            self.slots.remove(&entity.id);
+    fn despawn(&mut self, slot: usize, cause: DespawnCause, tick: u64) {
+        if let Some(Entity { id, value, .. }) = self.entities.get_mut(slot).and_then(Option::take) {
+            self.slots.remove(&id);
             self.rows.get_mut(slot).clear();
-            self.events.push(EntityEvent::Despawned(entity.id));
+            self.events.push(EntityEvent::Despawned(id));
+            self.despawns.push(Despawn { id, cause, tick, value });
         }
     }
 }

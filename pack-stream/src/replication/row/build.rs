@@ -10,7 +10,8 @@ use pack_core::dynamic::{Leaf, Node, NodeId, Variants};
 
 use super::table::BLOCK;
 use super::{
-    Choice, CodeTuple, DecisionSite, Extent, Field, Form, Kind, Method, RowLayout, Subfield,
+    Blobless, Choice, CodeTuple, DecisionSite, Extent, Field, Form, Kind, Method, RowLayout,
+    Subfield,
 };
 
 /// An array with more codes than this is a blob.
@@ -25,23 +26,24 @@ const NOTE: Domain = Domain::between(0, 64);
 const FIRST_BIT: usize = 64;
 
 impl RowLayout {
-    pub fn of<T: Pack>(max_entity_bytes: usize) -> Self {
-        Self::new(Graph::of::<T>(), max_entity_bytes)
+    pub fn of<T: Pack>() -> Self {
+        Self::new(Graph::of::<T>())
     }
 
-    fn new(graph: Graph, max_entity_bytes: usize) -> Self {
-        let (values, sites) = (Vec::new(), Vec::new());
-        let mut builder = Builder { graph: &graph, bit: FIRST_BIT, blobs: 0, values, sites };
+    fn new(graph: Graph) -> Self {
+        let (values, sites, conditions) = Default::default();
+        let mut builder =
+            Builder { graph: &graph, bit: FIRST_BIT, blobs: 0, values, sites, conditions };
         let mut fields = builder.list(Graph::ROOT);
         let values_end = builder.bit;
         builder.number(&mut fields);
         Self {
+            blobless: blobless(&fields),
             fields,
             words: builder.bit.div_ceil(64).next_multiple_of(BLOCK),
             blobs: builder.blobs,
             values: Extent::new(FIRST_BIT, values_end),
             notes: Extent::new(values_end, builder.bit),
-            max_bits: max_entity_bytes.saturating_mul(8),
             all_values: builder.values,
             sites: builder.sites,
             graph,
@@ -55,6 +57,8 @@ struct Builder<'a> {
     blobs: usize,
     values: Vec<CodeTuple>,
     sites: Vec<DecisionSite>,
+    /// Those of the variant that is being numbered.
+    conditions: Vec<(Subfield, u64)>,
 }
 
 /// A field, with all the bits that it takes, unless it holds a blob.
@@ -69,7 +73,7 @@ impl Builder<'_> {
         self.flatten(node, &mut list);
         while list.len() > MAX_LIST {
             let before = list.len();
-            list = grouped(list);
+            list = grouped(list, node);
             if list.len() == before {
                 break;
             }
@@ -87,11 +91,11 @@ impl Builder<'_> {
             Node::Array { len, element } if codes_in(self.graph, node) <= MAX_ARRAY_CODES => {
                 return (0..len).for_each(|_| self.flatten(element, list));
             }
-            Node::Leaf(ref leaf) => (Kind::Value(self.leaf(node, leaf)), self.bit),
-            Node::Enum(ref variants) => self.choice(node, variants),
+            Node::Leaf(ref leaf) => (Kind::Value(self.leaf(leaf)), self.bit),
+            Node::Enum(ref variants) => self.choice(variants),
             _ => {
                 self.blobs += 1;
-                (Kind::Blob { index: blobs, node }, start)
+                (Kind::Blob(blobs), start)
             }
         };
         // Leaving out the padding keeps most extents within one word.
@@ -100,11 +104,11 @@ impl Builder<'_> {
             Kind::Choice(choice) => choice.tag.subfields[0].first_bit(),
             _ => None,
         };
-        let field = Field { extent: Extent::new(first.unwrap_or(end), end), site: 0, kind };
+        let field = Field { extent: Extent::new(first.unwrap_or(end), end), site: 0, node, kind };
         list.push(Placed { field, bits: (self.blobs == blobs).then_some(start..self.bit) });
     }
 
-    fn leaf(&mut self, node: NodeId, leaf: &Leaf) -> CodeTuple {
+    fn leaf(&mut self, leaf: &Leaf) -> CodeTuple {
         let domains: Vec<_> = (0..leaf.arity()).map(|axis| leaf.domain(axis)).collect();
         let (least_bits, most_bits) = leaf.bits();
         CodeTuple {
@@ -119,13 +123,13 @@ impl Builder<'_> {
                 _ => Form::Subfields,
             },
             faced: leaf.has_face(),
-            ..self.value(node, &domains)
+            ..self.value(&domains)
         }
     }
 
     /// Returns the choice, and where its tag ends.
-    fn choice(&mut self, node: NodeId, declared: &Variants) -> (Kind, usize) {
-        let tag = self.value(node, &[Domain::between(0, declared.len().saturating_sub(1) as i64)]);
+    fn choice(&mut self, declared: &Variants) -> (Kind, usize) {
+        let tag = self.value(&[Domain::between(0, declared.len().saturating_sub(1) as i64)]);
         let (start, first_blob) = (self.bit, self.blobs);
         let (mut end, mut last_blob) = (start, first_blob);
         let variants = declared.iter().map(|variant| {
@@ -134,13 +138,14 @@ impl Builder<'_> {
             (end, last_blob) = (end.max(self.bit), last_blob.max(self.blobs));
             fields
         });
-        let variants = variants.collect();
+        let variants: Vec<_> = variants.collect();
+        let has_fields = variants.iter().any(|fields| !fields.is_empty());
         (self.bit, self.blobs) = (end, last_blob);
         let (payload, blobs) = (Extent::new(start, end), first_blob..last_blob);
-        (Kind::Choice(Box::new(Choice { tag, variants, payload, blobs })), start)
+        (Kind::Choice(Box::new(Choice { tag, variants, payload, blobs, has_fields })), start)
     }
 
-    fn value(&mut self, node: NodeId, domains: &[Domain]) -> CodeTuple {
+    fn value(&mut self, domains: &[Domain]) -> CodeTuple {
         self.keep_together(domains.iter().map(|domain| domain.bits()).sum());
         let mut subfields = [Subfield::default(); 4];
         for (subfield, &domain) in subfields.iter_mut().zip(domains) {
@@ -153,9 +158,9 @@ impl Builder<'_> {
             form: Form::Subfields,
             faced: false,
             note: Subfield::default(),
+            conditions: Vec::new(),
             first_subfield: 0,
             first_site: 0,
-            node,
         }
     }
 
@@ -183,19 +188,30 @@ impl Builder<'_> {
             });
             match &mut field.kind {
                 Kind::Value(value) => self.number_value(value),
-                Kind::Choice(choice) => {
-                    self.number_value(&mut choice.tag);
-                    choice.variants.iter_mut().for_each(|variant| self.number(variant));
-                }
+                Kind::Choice(choice) => self.number_choice(choice),
                 Kind::Group(members) => self.number(members),
-                Kind::Blob { .. } => {}
+                Kind::Blob(_) => {}
             }
         }
+    }
+
+    fn number_choice(&mut self, choice: &mut Choice) {
+        self.number_value(&mut choice.tag);
+        let (start, mut end) = (self.bit, self.bit);
+        for (position, variant) in (0..).zip(&mut choice.variants) {
+            self.bit = start;
+            self.conditions.push((choice.tag.subfields[0], position));
+            self.number(variant);
+            self.conditions.pop();
+            end = end.max(self.bit);
+        }
+        self.bit = end;
     }
 
     fn number_value(&mut self, value: &mut CodeTuple) {
         if value.method != Method::Whole {
             value.note = self.subfield(NOTE);
+            value.conditions.clone_from(&self.conditions);
         }
         value.first_subfield =
             self.values.last().map_or(0, |last| last.first_subfield + last.arity);
@@ -210,8 +226,25 @@ impl Builder<'_> {
     }
 }
 
+fn blobless(fields: &[Field]) -> Blobless {
+    let [Field { kind: Kind::Choice(choice), .. }] = fields else {
+        return Blobless { tag: Subfield::default(), variants: (!has_blob(fields)).into() };
+    };
+    let with_blobs = (0..).zip(&choice.variants).filter(|(_, fields)| has_blob(fields));
+    let variants =
+        with_blobs.fold(u64::MAX, |all, (position, _)| all & !1u64.rotate_left(position));
+    Blobless { tag: choice.tag.subfields[0], variants }
+}
+
+fn has_blob(fields: &[Field]) -> bool {
+    fields.iter().any(|field| match &field.kind {
+        Kind::Choice(choice) => !choice.blobs.is_empty(),
+        other => matches!(other, Kind::Blob(_)),
+    })
+}
+
 /// Joins each stretch of fields without blobs into groups.
-fn grouped(list: Vec<Placed>) -> Vec<Placed> {
+fn grouped(list: Vec<Placed>, node: NodeId) -> Vec<Placed> {
     let (mut rest, mut groups) = (list.into_iter().peekable(), Vec::new());
     while let Some(first) = rest.next() {
         let more =
@@ -232,6 +265,7 @@ fn grouped(list: Vec<Placed>) -> Vec<Placed> {
         let field = Field {
             extent: Extent::new(bits.start, bits.end),
             site: 0,
+            node,
             kind: Kind::Group(members),
         };
         groups.push(Placed { field, bits: Some(bits) });

@@ -3,8 +3,11 @@
 //! Structs and arrays are flattened, and an enum's variants share their places. What has no fixed
 //! shape (strings, collections, recursion) stays in its plain encoding, as a blob.
 
+mod blob;
 mod build;
+mod diff;
 mod plain;
+mod redact;
 mod subfield;
 mod table;
 
@@ -15,25 +18,48 @@ use pack_core::__private::codec::Geometry;
 use pack_core::__private::walk::Graph;
 use pack_core::dynamic::{Codes, NodeId};
 
+pub(crate) use self::blob::{Blob, BlobBits, Edit, Script, bits_of};
+pub(crate) use self::redact::Redactor;
 pub(crate) use self::subfield::{Extent, Subfield};
-pub(crate) use self::table::{BLOCK, Blob, Block, Row, RowMut, Rows};
+pub(crate) use self::table::{BLOCK, Block, Row, RowMut, Rows};
 
 /// Where each part of a type lies in its rows.
 #[derive(Debug)]
 pub(crate) struct RowLayout {
-    graph: Graph,
+    pub graph: Graph,
     pub fields: Vec<Field>,
     /// The counts of words and blobs in a row.
     pub words: usize,
     pub blobs: usize,
+    pub blobless: Blobless,
     pub values: Extent,
     pub notes: Extent,
-    /// The limit on one entity's encoding.
-    pub max_bits: usize,
     /// Every value of every variant, in order.
     pub all_values: Vec<CodeTuple>,
     /// The decisions that a model has a tree for, after those of the steps.
     pub sites: Vec<DecisionSite>,
+}
+
+/// Tells from its words that a row has no blob. An enum with one variant of text would otherwise pay
+/// for that in every entity.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Blobless {
+    /// That of the type, if it is an enum.
+    pub tag: Subfield,
+    /// A bit for each position modulo 64.
+    variants: u64,
+}
+
+impl Blobless {
+    #[inline(always)]
+    pub fn holds_in(&self, words: &[u64]) -> bool {
+        self.holds_for(self.tag.get(words))
+    }
+
+    #[inline(always)]
+    pub fn holds_for(&self, tag: u64) -> bool {
+        self.variants >> (tag % 64) & 1 == 1
+    }
 }
 
 #[derive(Debug)]
@@ -42,6 +68,8 @@ pub(crate) struct Field {
     pub extent: Extent,
     /// The site of its changed flag.
     pub site: usize,
+    /// Its type. That of a group is the one whose list it is in.
+    pub node: NodeId,
     pub kind: Kind,
 }
 
@@ -52,30 +80,24 @@ pub(crate) enum Kind {
     Choice(Box<Choice>),
     /// Neighbours in a long list, which share a changed flag.
     Group(Vec<Field>),
-    Blob {
-        index: usize,
-        node: NodeId,
-    },
+    /// Its index among the row's blobs.
+    Blob(usize),
 }
 
 #[derive(Debug)]
 pub(crate) struct Choice {
     /// The variant's position.
     pub tag: CodeTuple,
-    variants: Vec<Vec<Field>>,
+    pub variants: Vec<Vec<Field>>,
     /// What the variants share. The part that the present one leaves unused is clear.
     pub payload: Extent,
     blobs: Range<usize>,
+    pub has_fields: bool,
 }
 
 impl Choice {
     pub fn variant(&self, words: &[u64]) -> Option<&[Field]> {
         self.variants.get(self.tag.subfields[0].get(words) as usize).map(Vec::as_slice)
-    }
-
-    #[inline]
-    pub fn has_fields(&self) -> bool {
-        self.variants.iter().any(|fields| !fields.is_empty())
     }
 
     pub fn clear(&self, row: &mut RowMut<'_>) {
@@ -94,12 +116,13 @@ pub(crate) struct CodeTuple {
     /// The first code names a face, and the others are coordinates in it.
     pub faced: bool,
     /// The size of the residuals in this state, as a bit length. It is no part of the value.
+    /// Variants share the places of their notes too.
     pub note: Subfield,
+    /// The tags of the choices that it is in, and what they hold when it is present.
+    conditions: Vec<(Subfield, u64)>,
     /// The index of its first subfield among all subfields, and that subfield's site.
     pub first_subfield: usize,
     pub first_site: usize,
-    /// The leaf or the enum.
-    node: NodeId,
 }
 
 /// How a changed value is coded without a model.
@@ -149,6 +172,12 @@ impl CodeTuple {
         }
     }
 
+    /// Its note in any row, which is 0 if that holds another variant.
+    pub fn note_in(&self, words: &[u64]) -> u64 {
+        let is_present = self.conditions.iter().all(|(tag, position)| tag.get(words) == *position);
+        if is_present { self.note.get(words) } else { 0 }
+    }
+
     /// What the subfields would hold for about the same point in the face stored as `face`.
     pub fn in_face(&self, words: &[u64], face: u64) -> [u64; 4] {
         let codes = self.codes(words);
@@ -166,6 +195,21 @@ impl RowLayout {
     #[inline]
     pub fn same_value(&self, a: Row<'_>, b: Row<'_>) -> bool {
         !self.values.differs(a.words, b.words) && a.blobs == b.blobs
+    }
+
+    /// The edits between two unequal states of a blob.
+    pub fn script(&self, field: &Field, base: &Blob, blob: &Blob) -> Script {
+        diff::script(&self.graph, field.node, base, blob)
+    }
+
+    /// The position of a row's variant, if the type is an enum.
+    pub fn variant_of(&self, row: Row<'_>) -> Option<usize> {
+        match &self.fields[..] {
+            [Field { node: Graph::ROOT, kind: Kind::Choice(choice), .. }] => {
+                Some(choice.tag.subfields[0].get(row.words) as usize)
+            }
+            _ => None,
+        }
     }
 
     pub fn subfield_count(&self) -> usize {

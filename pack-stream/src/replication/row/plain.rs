@@ -1,13 +1,11 @@
 //! Between a value's plain encoding and its row.
 
-use std::sync::Arc;
-
 use pack_core::__private::bits::{BitString, ReadBits, WriteBits, pieces};
 use pack_core::__private::walk::Budget;
 use pack_core::dynamic::{Leaf, Node, NodeId, Variants};
-use pack_core::{BitReader, BitWriter, Cause, Pack};
+use pack_core::{BitReader, BitWriter, Cause};
 
-use super::{Blob, Field, Kind, Row, RowLayout, RowMut};
+use super::{Blob, BlobBits, Field, Kind, Row, RowLayout, RowMut};
 use crate::replication::error::{ReplicationError, Result};
 
 impl RowLayout {
@@ -17,15 +15,15 @@ impl RowLayout {
         Ok(self.read(&self.fields, &mut BitReader::new(encoded), row)?)
     }
 
-    /// The value of a row that came off the wire, checked in full. `encoded` is scratch space.
-    pub fn decode<T: Pack>(&self, row: Row<'_>, encoded: &mut Vec<u8>) -> Result<T> {
+    /// The plain encoding of a row that came off the wire. Its blobs are yet to be checked.
+    pub fn encode(&self, row: Row<'_>, limit: usize, encoded: &mut Vec<u8>) -> Result<()> {
         encoded.clear();
         let mut writer = BitWriter::growing(encoded);
         self.write(&self.fields, row, &mut writer).map_err(pack_core::Error::from)?;
-        if writer.finish()? > self.max_bits / 8 {
-            return Err(ReplicationError::ValueTooLarge { limit: self.max_bits / 8 });
+        if writer.finish()? > limit {
+            return Err(ReplicationError::ValueTooLarge { limit });
         }
-        Ok(pack_core::decode(encoded)?)
+        Ok(())
     }
 
     fn read(
@@ -37,10 +35,10 @@ impl RowLayout {
         for field in fields {
             match &field.kind {
                 Kind::Value(value) => {
-                    value.set_codes(row.words, self.leaf(value.node).read(reader)?)
+                    value.set_codes(row.words, self.leaf(field.node).read(reader)?)
                 }
                 Kind::Choice(choice) => {
-                    let position = self.variants(choice.tag.node).read(reader)?;
+                    let position = self.variants(field.node).read(reader)?;
                     if choice.tag.subfields[0].get(row.words) != position as u64 {
                         choice.tag.subfields[0].set(row.words, position as u64);
                         choice.clear(row);
@@ -48,9 +46,7 @@ impl RowLayout {
                     self.read(&choice.variants[position], reader, row)?;
                 }
                 Kind::Group(members) => self.read(members, reader, row)?,
-                Kind::Blob { index, node } => {
-                    self.read_blob(*node, reader, &mut row.blobs[*index])?
-                }
+                Kind::Blob(index) => self.read_blob(field.node, reader, &mut row.blobs[*index])?,
             }
         }
         Ok(())
@@ -76,7 +72,7 @@ impl RowLayout {
             for (_, count) in pieces(0..len) {
                 bits.put(start.take(count).ok_or(Cause::Truncated)?, count);
             }
-            *blob = Some(Arc::new(bits));
+            *blob = BlobBits::shared(bits);
         }
         Ok(())
     }
@@ -90,7 +86,7 @@ impl RowLayout {
         for field in fields {
             match &field.kind {
                 Kind::Value(value) => {
-                    let (leaf, codes) = (self.leaf(value.node), value.codes(row.words));
+                    let (leaf, codes) = (self.leaf(field.node), value.codes(row.words));
                     if !leaf.contains(codes) {
                         return Err(Cause::InvalidCode);
                     }
@@ -98,11 +94,11 @@ impl RowLayout {
                 }
                 Kind::Choice(choice) => {
                     let position = choice.tag.subfields[0].get(row.words) as usize;
-                    self.variants(choice.tag.node).write(position, writer)?;
+                    self.variants(field.node).write(position, writer)?;
                     self.write(&choice.variants[position], row, writer)?;
                 }
                 Kind::Group(members) => self.write(members, row, writer)?,
-                Kind::Blob { index, .. } => {
+                Kind::Blob(index) => {
                     if let Some(bits) = &row.blobs[*index] {
                         bits.copy_to(0..bits.bit_len(), writer);
                     }

@@ -1,15 +1,9 @@
 //! Rows, and tables of them.
 
 use std::ops::Range;
-use std::sync::Arc;
-
-use pack_core::__private::bits::BitString;
 
 use super::RowLayout;
-
-/// The plain bits of a part that has no fixed place. They are shared, since every client's baseline
-/// holds the same few versions.
-pub(crate) type Blob = Option<Arc<BitString>>;
+use super::blob::Blob;
 
 /// One state of one entity. The words are its tick, its subfields and its notes.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +62,7 @@ pub(crate) type Block = [u64; BLOCK];
 const LINE: usize = 8;
 
 /// Rows of one layout, back to back.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Rows {
     words: Vec<u64>,
     /// The words skipped so that the first row starts a cache line.
@@ -175,8 +169,9 @@ impl Rows {
         (words..words + count * self.words_each, blobs..blobs + count * self.blobs_each)
     }
 
-    /// Lets go of what the rows hold on the heap.
-    pub fn release(&mut self) {
-        self.blobs.fill(None);
+    /// Lets go of what some rows hold on the heap.
+    pub fn release(&mut self, rows: Range<usize>) {
+        let blobs = self.ranges(rows.start, rows.len()).1;
+        self.blobs[blobs].fill(None);
     }
 }

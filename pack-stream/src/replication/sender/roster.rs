@@ -1,81 +1,43 @@
-//! Which entities one client sees, in which slots, and which of them it may not be up to date on.
+//! Which entities one client sees, and which of them it may not be up to date on.
 
-use foldhash::HashMap;
-
+use super::holds::{Holds, Parking};
+use super::interest::Interest;
+use super::rests::Rests;
+use super::seats::{Seat, Seats};
 use crate::replication::baselines::Contents;
-use crate::replication::frames::{Changes, Life, Store};
+use crate::replication::frames::{Changes, Store};
 use crate::replication::slot_set::{SlotSet, members_of};
+use crate::replication::wire::{Departure, Format};
 
-const NONE: u32 = u32::MAX;
-
-/// The user's choices, which outlast resets.
-#[derive(Debug, Default)]
-pub(super) struct Visibility {
-    hidden_by_default: bool,
-    choices: HashMap<u64, bool>,
-}
-
-impl Visibility {
-    pub fn shows(&self, id: u64) -> bool {
-        self.choices.get(&id).copied().unwrap_or(!self.hidden_by_default)
-    }
-}
+/// A complete packet tells of every rest, but it may be lost. So rests of so many frames are told
+/// anyway, of up to so many entities at a time.
+const LONG_REST: u64 = 32;
+const MOST_TOLD_ANYWAY: usize = 2;
 
 #[derive(Debug, Default)]
 pub(super) struct Roster {
-    pub visibility: Visibility,
-    max_slots: usize,
-    /// By store slot: the client's slot, or `NONE`.
-    slots: Vec<u32>,
-    /// The store slots that have the client's slot of the same number, which most do, and those
-    /// that have another.
-    direct: SlotSet,
-    indirect: SlotSet,
-    /// By client's slot: the store slot, or `NONE` once the entity has gone.
-    sources: Vec<u32>,
-    lives: Vec<Life>,
-    /// The low bits of the first numbered packet that carried the last change, unless `unsent`.
-    first_sent: Vec<u32>,
-    /// Slots that no packet has mentioned.
-    unannounced: SlotSet,
-    free: SlotSet,
-    /// No slot below this is free.
-    least_free: usize,
+    pub seats: Seats,
+    pub holds: Holds,
+    pub rests: Rests,
+    /// The sources that the client gets the owner's row of.
+    owned: SlotSet,
     /// Slots whose last change is not known to have arrived.
     pending: SlotSet,
     /// Those of them whose last change is in no numbered packet yet.
     unsent: SlotSet,
-    /// The store's count of pushes at the last sync, unless every entity must be looked at again.
+    /// The low bits of the first numbered packet that carried the last change, unless `unsent`.
+    first_sent: Vec<u32>,
+    /// The store's count of pushes at the last sync.
     synced: u64,
-    rescan: bool,
-    /// Ids whose visibility has changed since the last sync.
-    toggled: Vec<u64>,
     /// Some visible entity has no slot, since too many despawns are unacked.
     out_of_slots: bool,
+    /// Format 1 allows a slot one state a tick, so a change of hands within a tick needs another.
+    respawns_for_owners: bool,
 }
 
 impl Roster {
-    pub fn new(max_slots: usize, visibility: Visibility) -> Self {
-        Self { max_slots, visibility, rescan: true, ..Self::default() }
-    }
-
-    pub fn set_visible(&mut self, id: u64, choice: Option<bool>) {
-        let before = self.visibility.shows(id);
-        match choice {
-            Some(visible) => self.visibility.choices.insert(id, visible),
-            None => self.visibility.choices.remove(&id),
-        };
-        if before != self.visibility.shows(id) {
-            self.rescan |= self.toggled.len() >= self.slots.len();
-            if !self.rescan {
-                self.toggled.push(id);
-            }
-        }
-    }
-
-    pub fn set_default_visible(&mut self, visible: bool) {
-        self.rescan |= self.visibility.hidden_by_default == visible;
-        self.visibility.hidden_by_default = !visible;
+    pub fn new(max_slots: usize) -> Self {
+        Self { seats: Seats::new(max_slots), ..Self::default() }
     }
 
     #[inline]
@@ -83,32 +45,40 @@ impl Roster {
         &self.pending
     }
 
-    pub fn slot_count(&self) -> usize {
-        self.sources.len()
+    /// The slots that the next packet may mention, as of the last [`refresh`](Self::refresh).
+    #[inline]
+    pub fn ready(&self) -> &SlotSet {
+        self.holds.ready(&self.pending)
+    }
+
+    pub fn refresh(&mut self) {
+        self.holds.refresh(&self.pending);
     }
 
     pub fn is_out_of_slots(&self) -> bool {
         self.out_of_slots
     }
 
-    /// The slot's entity in the store, or `None` if it is to be despawned.
-    #[inline]
-    pub fn source(&self, slot: usize) -> Option<usize> {
-        if self.direct.contains(slot) {
-            return Some(slot);
-        }
-        let source = self.sources[slot];
-        (source != NONE).then_some(source as usize)
+    pub fn is_unsent(&self, slot: usize) -> bool {
+        self.unsent.contains(slot)
     }
 
     #[inline]
-    pub fn id(&self, slot: usize) -> u64 {
-        self.lives[slot].id
+    pub fn owns(&self, source: usize) -> bool {
+        self.owned.contains(source)
+    }
+
+    /// The index of the slot's state among the store's rows, or `None` if it is to be despawned.
+    #[inline]
+    pub fn row(&self, store: &Store, slot: usize) -> Option<usize> {
+        let source = self.seats.source(slot)?;
+        Some(if store.has_private { store.row_of(source, self.owns(source)) } else { source })
     }
 
     /// Whether every pending change has been sent in a packet later than `baseline`.
     pub fn all_sent_after(&self, baseline: u64) -> bool {
         self.unsent.len() == 0
+            && !self.holds.has_parked()
             && self.pending.iter_from(0).all(|slot| !self.was_sent_by(slot, baseline))
     }
 
@@ -117,126 +87,159 @@ impl Roster {
         (number as u32).wrapping_sub(self.first_sent[slot]) as i32 >= 0
     }
 
-    /// Catches up with the store and with the visibility.
-    pub fn sync(&mut self, store: &Store) {
-        self.slots.resize(store.slot_count(), NONE);
-        let changes = if self.rescan { None } else { store.changes_since(self.synced) };
-        if let Some(changes) = changes {
-            changes.for_each(|changes| self.follow(store, changes));
-            for index in 0..self.toggled.len() {
-                if let Some(source) = store.slot_of(self.toggled[index]) {
-                    self.reconcile(store, source);
-                }
+    /// Notes the rests that have ended since the last sync. It must come before the next.
+    pub fn note_rests(&mut self, store: &Store, last_packet_was_complete: bool) {
+        for wake in store.wakes_since(self.synced) {
+            if last_packet_was_complete && self.rests.slots.len() >= MOST_TOLD_ANYWAY {
+                return;
+            }
+            let source = store.slot_of_row(wake.row);
+            if wake.from.pushes <= self.synced
+                && (!last_packet_was_complete || wake.until.pushes - wake.from.pushes >= LONG_REST)
+                && let Some(slot) = self.seats.slot_of(source)
+                && !self.unsent.contains(slot)
+                && self.row(store, slot) == Some(wake.row)
+            {
+                self.rests.add(slot, (wake.from.tick, wake.until.tick));
             }
         }
-        let room = self.free.len() > 0;
-        if self.rescan || store.changes_since(self.synced).is_none() || self.out_of_slots && room {
-            self.scan(store);
-        }
-        self.toggled.clear();
-        (self.synced, self.rescan) = (store.pushes, false);
     }
 
-    fn follow(&mut self, store: &Store, &Changes { index, changed, structural }: &Changes) {
-        members_of(index, structural).for_each(|source| self.reconcile(store, source));
-        let direct = changed & self.direct.word(index);
+    /// Catches up with the store and with the interest.
+    pub fn sync(&mut self, store: &Store, interest: &mut Interest, format: Option<Format>) {
+        self.respawns_for_owners = self.synced == store.now.pushes && format != Some(Format::V2);
+        self.seats.grow_to(store.slot_count());
+        let mut scans = true;
+        if let Some((changes, toggled)) = store.changes_since(self.synced).zip(interest.toggled()) {
+            changes.for_each(|changes| self.follow(store, interest, changes));
+            for source in toggled.iter().filter_map(|&id| store.slot_of(id)) {
+                self.reconcile(store, interest, source, store.now.tick);
+            }
+            scans = self.out_of_slots && self.seats.has_free_slot();
+        }
+        if scans {
+            self.scan(store, interest);
+        }
+        self.holds.awaited.subtract(&self.unsent);
+        self.synced = store.now.pushes;
+        interest.synced(store.slot_count());
+    }
+
+    fn follow(&mut self, store: &Store, interest: &Interest, changes: &Changes) {
+        let &Changes { index, tick, mut changed, private, structural } = changes;
+        for source in members_of(index, structural) {
+            self.reconcile(store, interest, source, tick);
+        }
+        if private != 0 {
+            changed |= private & self.owned.word(index);
+        }
+        let direct = changed & self.seats.direct.word(index);
         if direct != 0 {
             self.pending.insert_word(index, direct);
             self.unsent.insert_word(index, direct);
         }
-        for source in members_of(index, changed & self.indirect.word(index)) {
-            self.touch(self.slots[source]);
+        for source in members_of(index, changed & self.seats.indirect.word(index)) {
+            self.touch_source(source);
         }
     }
 
-    fn scan(&mut self, store: &Store) {
+    fn scan(&mut self, store: &Store, interest: &Interest) {
         self.out_of_slots = false;
         for source in 0..store.slot_count() {
-            self.reconcile(store, source);
-            if store.changed_since(source, self.synced) {
-                self.touch(self.slots[source]);
+            self.reconcile(store, interest, source, store.now.tick);
+            if store.changed_since(store.row_of(source, self.owns(source)), self.synced) {
+                self.touch_source(source);
             }
         }
     }
 
     #[inline]
-    fn touch(&mut self, slot: u32) {
-        if slot != NONE {
-            self.pending.insert(slot as usize);
-            self.unsent.insert(slot as usize);
+    fn touch_source(&mut self, source: usize) {
+        if let Some(slot) = self.seats.slot_of(source) {
+            self.touch(slot);
         }
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: usize) {
+        self.pending.insert(slot);
+        self.unsent.insert(slot);
     }
 
     /// Gives the entity in a store slot a client's slot if it is visible, and despawns whichever
     /// entity the client had from there before.
     #[inline(never)]
-    fn reconcile(&mut self, store: &Store, source: usize) {
-        let wanted = store.life(source).filter(|life| self.visibility.shows(life.id));
-        let slot = self.slots[source];
-        if wanted == (slot != NONE).then(|| self.lives[slot as usize]) {
-            return;
-        }
-        if slot != NONE {
-            self.sources[slot as usize] = NONE;
-            match self.unannounced.remove(slot as usize) {
-                true => self.release(slot as usize),
-                false => self.touch(slot),
+    fn reconcile(&mut self, store: &Store, interest: &Interest, source: usize, tick: u64) {
+        let alive = store.life(source);
+        let wanted = alive.filter(|life| interest.shows(life.id));
+        let owns = store.has_private && wanted.is_some_and(|life| interest.owns(life.id));
+        let changes_hands = owns != self.owns(source);
+        self.owned.set(source, owns);
+        if let Some(slot) = self.seats.slot_of(source)
+            && let Seat::Taken(life) = self.seats.seat(slot)
+        {
+            if wanted == Some(life) && !changes_hands {
+                return;
+            }
+            self.holds.release(slot);
+            self.touch(slot);
+            if wanted == Some(life) && !self.respawns_for_owners {
+                return;
+            }
+            self.rests.remove(slot);
+            if !self.seats.vacate(slot, Departure { tick, was_hidden: alive == Some(life) }) {
+                self.release(slot);
             }
         }
-        let slot = wanted.and_then(|life| self.assign_slot(source, life)).unwrap_or(NONE);
-        self.slots[source] = slot;
-        self.direct.set(source, slot as usize == source);
-        self.indirect.set(source, slot != NONE && slot as usize != source);
-        self.touch(slot);
-    }
-
-    fn assign_slot(&mut self, source: usize, life: Life) -> Option<u32> {
-        let slot = self.free.next(self.least_free).unwrap_or(self.slot_count());
-        if self.free.remove(slot) {
-            (self.sources[slot], self.lives[slot], self.least_free) = (source as u32, life, slot);
-        } else if slot < self.max_slots {
-            self.sources.push(source as u32);
-            self.lives.push(life);
-            self.first_sent.push(0);
-        } else {
-            self.out_of_slots = true;
-            return None;
+        match wanted.map(|life| self.seats.assign(source, life)) {
+            Some(Some(slot)) => {
+                self.first_sent.resize(self.seats.slot_count(), 0);
+                self.touch(slot);
+            }
+            Some(None) => self.out_of_slots = true,
+            None => {}
         }
-        self.unannounced.insert(slot);
-        Some(slot as u32)
     }
 
     fn release(&mut self, slot: usize) {
         self.pending.remove(slot);
         self.unsent.remove(slot);
-        self.free.insert(slot);
-        self.least_free = self.least_free.min(slot);
+        self.seats.release(slot);
     }
 
-    /// Notes a packet that was written. Only a numbered one can be acked.
-    pub fn sent(&mut self, packet: &Contents, numbered: bool) {
-        let slots = packet.mentions.iter().map(|mention| mention.slot());
-        if self.unannounced.len() > 0 {
-            slots.clone().for_each(|slot| self.unannounced.set(slot, false));
-        }
-        if numbered {
+    /// Notes states and despawns that were written. Only a numbered packet can be acked.
+    pub fn sent(&mut self, slots: impl Iterator<Item = usize> + Clone, number: Option<u64>) {
+        self.seats.announce(slots.clone(), number.is_some());
+        if let Some(number) = number {
             for slot in slots.filter(|&slot| self.unsent.remove(slot)) {
-                self.first_sent[slot] = packet.number as u32;
+                self.first_sent[slot] = number as u32;
             }
         }
     }
 
     /// Notes a packet that was applied. It settles the entities that have not changed since.
     pub fn acked(&mut self, packet: &Contents) {
+        self.rests.acked(packet);
         for mention in &packet.mentions {
             let slot = mention.slot();
             if !self.unsent.contains(slot)
                 && self.was_sent_by(slot, packet.number)
                 && self.pending.remove(slot)
-                && mention.is_despawn()
             {
-                self.release(slot);
+                self.holds.release(slot);
+                if mention.is_despawn() {
+                    self.release(slot);
+                }
             }
         }
+    }
+
+    /// Lets a slot be mentioned again, if it is parked for this reason. Returns whether it was.
+    pub fn unpark(&mut self, slot: usize, parking: Parking) -> bool {
+        let is_parked = self.holds.parking(slot) == Some(parking);
+        if is_parked {
+            self.holds.release(slot);
+        }
+        is_parked
     }
 }

@@ -78,7 +78,8 @@ impl Schedule {
 
     /// With equal priorities, the longest waits come first if the entities simply take turns.
     fn fill_in_turn<S: Scheme + Sink>(&mut self, draft: &mut Draft<'_, S>) {
-        let (pending, turn) = (draft.roster.pending(), std::mem::take(&mut self.turn));
+        draft.make_room_for_pieces();
+        let (pending, turn) = (draft.scribe.roster.ready(), std::mem::take(&mut self.turn));
         for (mut from, to) in [(turn, usize::MAX), (0, turn)] {
             loop {
                 pending.list(from, LISTED, &mut self.slots);
@@ -100,10 +101,12 @@ impl Schedule {
         self.ranks.resize(self.slots.len(), 0);
         let despawn = if self.despawn_priority > 0.0 { self.despawn_priority } else { 1.0 };
         self.gains.clear();
-        self.gains.extend(self.slots.iter().map(|&slot| match roster.source(slot as usize) {
-            Some(source) => gain(priority(store.id(source))),
-            None => despawn,
-        }));
+        self.gains.extend(self.slots.iter().map(
+            |&slot| match roster.seats.source(slot as usize) {
+                Some(source) => gain(priority(store.id(source))),
+                None => despawn,
+            },
+        ));
 
         self.always = 0;
         let share = OVERDUE_SHARE * self.last_count.max(1) as f32;
@@ -136,9 +139,14 @@ impl Schedule {
         self.despawn_priority = highest;
     }
 
+    /// The slots of the last ranking, with their priorities.
+    pub fn ranked(&self) -> impl ExactSizeIterator<Item = (u32, f32)> {
+        self.claims.iter().zip(&self.gains).map(|(claim, &gain)| (claim.slot, gain))
+    }
+
     /// Lists the pending slots, and gives each the claim that it had, or a new one.
     fn renew_claims(&mut self, roster: &Roster) {
-        roster.pending().list(0, usize::MAX, &mut self.slots);
+        roster.ready().list(0, usize::MAX, &mut self.slots);
         std::mem::swap(&mut self.claims, &mut self.former_claims);
         let mut former = &self.former_claims[..];
         self.claims.clear();
@@ -166,6 +174,9 @@ impl Schedule {
         while done < total
             && residuals < if draft.room() > room / 4 { MISSES_WITH_ROOM } else { MISSES }
         {
+            if done >= self.always {
+                draft.make_room_for_pieces();
+            }
             let likely = (draft.room() as f32 / self.mean_bits.max(1.0)) as usize;
             let tier_end = if done < self.always { self.always } else { total };
             let wanted = if likely >= tier_end - done { likely } else { likely - likely / 32 };
@@ -199,7 +210,7 @@ impl Schedule {
         }
         self.last_count = draft.len();
         if draft.len() > 0 {
-            self.mean_bits = (room - draft.room()) as f32 / draft.len() as f32;
+            self.mean_bits = (draft.sink.bit_len() - draft.start) as f32 / draft.len() as f32;
         }
     }
 

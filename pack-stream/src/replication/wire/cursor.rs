@@ -1,5 +1,6 @@
 //! Where a packet has come to among the slots.
 
+use super::Format;
 use crate::replication::baselines::Baselines;
 
 /// The decisions of a step, in the order in which they are asked.
@@ -29,9 +30,18 @@ pub(crate) struct Approach {
     pub active: bool,
 }
 
+/// When and why an entity left a client's world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Departure {
+    /// The first tick without it.
+    pub tick: u64,
+    pub was_hidden: bool,
+}
+
 /// The state of the walk over a packet's slots.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cursor {
+    pub format: Format,
     /// The packet's tick.
     pub tick: u64,
     /// The least slot that this run can still mention.
@@ -41,6 +51,7 @@ pub(crate) struct Cursor {
     pub last: Approach,
     pub(super) gap_order: u32,
     pub(super) last_id: u64,
+    pub(super) last_departure: Departure,
 }
 
 /// What a model may know of a step.

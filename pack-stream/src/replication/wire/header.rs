@@ -46,6 +46,50 @@ pub(crate) struct Hello {
     pub number: u32,
 }
 
+/// A hash of the packets that were applied, in order. Two sides that agree on it have the same
+/// baselines, whichever of them has restarted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Digest(pub u32);
+
+impl Digest {
+    pub fn new(identity: Identity) -> Self {
+        Self::default().then(identity.of_type ^ identity.of_model.unwrap_or(0))
+    }
+
+    pub fn then(self, checksum: u32) -> Self {
+        Self((self.0.rotate_left(15) ^ checksum).wrapping_mul(0x9e37_79b1))
+    }
+
+    /// Its highest bits.
+    pub fn shortened(self, bits: u32) -> u64 {
+        (self.0 >> (32 - bits)).into()
+    }
+}
+
+/// Leads a packet in format 2 while the sender has reason to doubt that the receiver is in step.
+/// Any receiver of the connection can read it, and so find out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Greeting {
+    pub epoch: u32,
+    /// The number's bits that are not in the seal.
+    pub high: u64,
+    /// Of the baseline.
+    pub digest: u64,
+}
+
+impl Greeting {
+    pub const DIGEST_BITS: u32 = 14;
+
+    pub fn code(self, stream: &mut impl BitStream) -> Self {
+        let epoch = u32::try_from(stream.number(self.epoch.into(), 0)).unwrap_or_else(|_| {
+            stream.fail("its epoch has over 32 bits");
+            0
+        });
+        let high = stream.number(self.high, 0);
+        Self { epoch, high, digest: stream.bits(self.digest, Self::DIGEST_BITS) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Header {
     pub number: u64,

@@ -1,15 +1,15 @@
 //! One entity: whole, or against its past.
 
 use super::value::whole_value;
-use super::{Approach, BitStream, Scheme, splice};
+use super::{Approach, BitStream, Format, Grammar, Scheme, blob, splice};
 use crate::replication::past::Past;
-use crate::replication::row::{Choice, Field, Kind, Method, RowLayout, RowMut};
+use crate::replication::row::{Choice, Field, Kind, Method, RowMut};
 
 /// Codes `row` against `past`. A writer passes the new state; a reader's row is overwritten.
 #[inline]
 pub(crate) fn update<S: Scheme>(
     scheme: &mut S,
-    layout: &RowLayout,
+    grammar: &Grammar<'_>,
     past: &Past<'_>,
     row: &mut RowMut<'_>,
     approach: Approach,
@@ -18,22 +18,25 @@ pub(crate) fn update<S: Scheme>(
         let tick = row.view().tick();
         row.copy_from(past.base);
         row.set_tick(tick);
-        layout.notes.clear(row.words);
+        grammar.layout.notes.clear(row.words);
     }
-    scheme.entity(approach, |scheme, all| fields(scheme, layout, &layout.fields, past, row, all));
+    scheme.entity(approach, |scheme, all| {
+        fields(scheme, grammar, &grammar.layout.fields, past, row, all)
+    });
 }
 
 /// Codes the busy fields, those whose two known states differ, or else `all` fields. Returns false
 /// and stops short if a field that it may not code has changed.
 fn fields<S: Scheme>(
     scheme: &mut S,
-    layout: &RowLayout,
+    grammar: &Grammar<'_>,
     list: &[Field],
     past: &Past<'_>,
     row: &mut RowMut<'_>,
     all: bool,
 ) -> bool {
     for field in list {
+        scheme.enter(field.node);
         let busy = field.extent.differs(past.base.words, past.older.words);
         let differs = !S::READS && field.extent.differs(past.base.words, row.words);
         if let Kind::Value(value) = &field.kind {
@@ -46,7 +49,7 @@ fn fields<S: Scheme>(
             } else if differs {
                 return false;
             }
-        } else if !compound(scheme, layout, field, past, row, all, (busy, differs)) {
+        } else if !compound(scheme, grammar, field, past, row, all, (busy, differs)) {
             return false;
         }
     }
@@ -56,14 +59,14 @@ fn fields<S: Scheme>(
 #[inline(never)]
 fn compound<S: Scheme>(
     scheme: &mut S,
-    layout: &RowLayout,
+    grammar: &Grammar<'_>,
     field: &Field,
     past: &Past<'_>,
     row: &mut RowMut<'_>,
     all: bool,
     (busy, mut differs): (bool, bool),
 ) -> bool {
-    if let Kind::Blob { index, .. } = field.kind {
+    if let Kind::Blob(index) = field.kind {
         differs = !S::READS && past.base.blobs[index] != row.blobs[index];
     }
     let changed = match busy || all {
@@ -77,64 +80,66 @@ fn compound<S: Scheme>(
                 choice.clear(row);
             }
             scheme.value(&choice.tag, past, row.words, busy);
-            whole_variant(scheme, layout, choice, row);
+            whole_variant(scheme, grammar, choice, row);
         }
         Kind::Choice(choice) => {
             // Another variant's subfields say nothing of this one's velocity.
             let past = if busy { past.held() } else { *past };
             return fields(
                 scheme,
-                layout,
+                grammar,
                 choice.variant(row.words).unwrap_or(&[]),
                 &past,
                 row,
                 all,
             );
         }
-        Kind::Group(members) if changed => return fields(scheme, layout, members, past, row, all),
-        Kind::Blob { index, .. } if changed => {
-            splice::splice(
-                scheme,
-                &past.base.blobs[*index],
-                &mut row.blobs[*index],
-                layout.max_bits,
-            );
+        Kind::Group(members) if changed => return fields(scheme, grammar, members, past, row, all),
+        Kind::Blob(index) if changed => {
+            let (base, new) = (&past.base.blobs[*index], &mut row.blobs[*index]);
+            match grammar.format {
+                Format::V1 => splice::splice(scheme, grammar, base, new),
+                Format::V2 => blob::edited(scheme, grammar, field, base, new),
+            }
         }
         _ => {}
     }
     true
 }
 
-/// Codes fields with no baseline. A reader's row must be clear.
-pub(crate) fn whole<C: BitStream>(
+/// Codes a state with no baseline. A reader's row must be clear.
+pub(crate) fn whole<C: BitStream>(stream: &mut C, grammar: &Grammar<'_>, row: &mut RowMut<'_>) {
+    whole_fields(stream, grammar, &grammar.layout.fields, row);
+}
+
+fn whole_fields<C: BitStream>(
     stream: &mut C,
-    layout: &RowLayout,
+    grammar: &Grammar<'_>,
     list: &[Field],
     row: &mut RowMut<'_>,
 ) {
     for field in list {
+        stream.enter(field.node);
         match &field.kind {
             Kind::Value(value) => whole_value(stream, value, row.words),
             Kind::Choice(choice) => {
                 whole_value(stream, &choice.tag, row.words);
-                whole_variant(stream, layout, choice, row);
+                whole_variant(stream, grammar, choice, row);
             }
-            Kind::Group(members) => whole(stream, layout, members, row),
-            Kind::Blob { index, .. } => {
-                splice::whole(stream, &mut row.blobs[*index], layout.max_bits)
-            }
+            Kind::Group(members) => whole_fields(stream, grammar, members, row),
+            Kind::Blob(index) => blob::whole(stream, grammar, &mut row.blobs[*index]),
         }
     }
 }
 
 fn whole_variant<C: BitStream>(
     stream: &mut C,
-    layout: &RowLayout,
+    grammar: &Grammar<'_>,
     choice: &Choice,
     row: &mut RowMut<'_>,
 ) {
     match choice.variant(row.words) {
-        Some(variant) => whole(stream, layout, variant, row),
+        Some(variant) => whole_fields(stream, grammar, variant, row),
         None => stream.fail("a tag names no variant"),
     }
 }

@@ -3,7 +3,7 @@
 use pack_core::BitWriter;
 
 use super::value::{faced_residuals, residuals, whole_value};
-use super::{Approach, BitSource, BitStream, Position, StepSite};
+use super::{Approach, BitSource, BitStream, Position, Sink, StepSite};
 use crate::replication::past::Past;
 use crate::replication::row::{CodeTuple, Method};
 
@@ -50,18 +50,27 @@ pub(crate) trait Scheme: BitStream + Sized {
 impl Scheme for BitSource<'_> {}
 
 impl Scheme for BitWriter<'_> {
-    /// Trying the common case first saves a pass over the fields.
     #[inline]
-    fn entity(&mut self, approach: Approach, mut fields: impl FnMut(&mut Self, bool) -> bool) {
-        if approach.active {
-            let mark = self.mark();
-            self.flag(false);
-            if fields(self, false) {
-                return;
-            }
-            self.rewind(mark);
-            self.flag(true);
-        }
-        fields(self, true);
+    fn entity(&mut self, approach: Approach, fields: impl FnMut(&mut Self, bool) -> bool) {
+        busy_fields_first(self, approach, fields);
     }
+}
+
+/// A writer's [`Scheme::entity`]. Trying the common case first saves a pass over the fields.
+#[inline]
+pub(crate) fn busy_fields_first<S: Sink>(
+    sink: &mut S,
+    approach: Approach,
+    mut fields: impl FnMut(&mut S, bool) -> bool,
+) {
+    if approach.active {
+        let mark = sink.mark();
+        sink.flag(false);
+        if fields(sink, false) {
+            return;
+        }
+        sink.rewind(mark);
+        sink.flag(true);
+    }
+    fields(sink, true);
 }

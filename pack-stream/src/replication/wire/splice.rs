@@ -1,35 +1,30 @@
-//! A string or collection against its baseline: a shared tail, and runs of chunks before it.
+//! A string or collection against its baseline in format 1: a shared tail, and runs of chunks before
+//! it.
 //!
 //! The runs find what was changed or appended in place, and the tail what an insertion or a
 //! removal has shifted.
 
-use std::sync::Arc;
-
+use pack_core::__private::bits::BitString;
 use pack_core::__private::bits::varint::{unzigzag, zigzag};
-use pack_core::__private::bits::{BitString, WriteBits, pieces};
 
-use super::BitStream;
-use crate::replication::row::Blob;
+use super::blob::{LENGTH_ORDER, copy, is_within_limit, literal};
+use super::{BitStream, Grammar};
+use crate::replication::row::{Blob, BlobBits, bits_of};
 
 const CHUNK: u64 = 16;
-const LENGTH_ORDER: u32 = 5;
 
-pub(crate) fn whole<C: BitStream>(stream: &mut C, blob: &mut Blob, max_bits: usize) {
-    let new = bits_of(blob);
-    let len = stream.number(new.bit_len(), LENGTH_ORDER);
-    let Some(len) = bounded(stream, len, max_bits) else { return };
-    let mut read = BitString::default();
-    literal(stream, new, 0, len, &mut read);
-    if C::READS {
-        *blob = Some(Arc::new(read));
-    }
-}
-
-pub(crate) fn splice<C: BitStream>(stream: &mut C, base: &Blob, blob: &mut Blob, max_bits: usize) {
+pub(super) fn splice<C: BitStream>(
+    stream: &mut C,
+    grammar: &Grammar<'_>,
+    base: &Blob,
+    blob: &mut Blob,
+) {
     let (old, new) = (bits_of(base), bits_of(blob));
     let growth = stream.number(zigzag(new.bit_len() as i64 - old.bit_len() as i64), LENGTH_ORDER);
     let len = old.bit_len().wrapping_add_signed(unzigzag(growth));
-    let Some(len) = bounded(stream, len, max_bits) else { return };
+    if !is_within_limit(stream, grammar, len) {
+        return;
+    }
 
     let most = len.min(old.bit_len()) / CHUNK;
     let from_end = |bits: &BitString, chunk| {
@@ -46,18 +41,18 @@ pub(crate) fn splice<C: BitStream>(stream: &mut C, base: &Blob, blob: &mut Blob,
     while at < front && stream.check().is_ok() {
         let same = run(stream, (front - at).div_ceil(CHUNK), |chunk| kept(at + chunk * CHUNK));
         let start = front.min(at + same * CHUNK);
-        copy::<C>(old, at, start, &mut read);
+        copy::<C>(old, at..start, &mut read);
         if start == front {
             break;
         }
         let others = (front - start).div_ceil(CHUNK) - 1;
         let changed = 1 + run(stream, others, |chunk| !kept(start + (chunk + 1) * CHUNK));
         at = front.min(start + changed * CHUNK);
-        literal(stream, new, start, at, &mut read);
+        literal(stream, new, start..at, &mut read);
     }
-    copy::<C>(old, old.bit_len() - tail, old.bit_len(), &mut read);
+    copy::<C>(old, old.bit_len() - tail..old.bit_len(), &mut read);
     if C::READS {
-        *blob = Some(Arc::new(read));
+        *blob = BlobBits::shared(read);
     }
 }
 
@@ -71,41 +66,4 @@ fn run<C: BitStream>(stream: &mut C, most: u64, holds: impl Fn(u64) -> bool) -> 
         return 0;
     }
     count
-}
-
-fn bounded(stream: &mut impl BitStream, len: u64, max_bits: usize) -> Option<u64> {
-    let len = Some(len).filter(|&len| len <= max_bits as u64);
-    if len.is_none() {
-        stream.fail("a collection is larger than `max_entity_bytes`");
-    }
-    len
-}
-
-fn literal<C: BitStream>(
-    stream: &mut C,
-    new: &BitString,
-    start: u64,
-    end: u64,
-    read: &mut BitString,
-) {
-    for (at, count) in pieces(start..end) {
-        let bits = stream.bits(new.get_padded(at, count), count);
-        if stream.check().is_err() {
-            return;
-        }
-        if C::READS {
-            read.put(bits, count);
-        }
-    }
-}
-
-fn copy<C: BitStream>(old: &BitString, start: u64, end: u64, read: &mut BitString) {
-    if C::READS {
-        old.copy_to(start..end, read);
-    }
-}
-
-fn bits_of(blob: &Blob) -> &BitString {
-    static EMPTY: BitString = BitString::EMPTY;
-    blob.as_deref().unwrap_or(&EMPTY)
 }

@@ -6,7 +6,7 @@
 use pack_core::__private::bits::bits_for;
 use pack_core::__private::bits::varint::{unzigzag, zigzag};
 
-use super::{Approach, BitStream, Cursor, Position, Scheme, StepSite};
+use super::{Approach, BitStream, Cursor, Departure, Format, Position, Scheme, StepSite};
 use crate::replication::baselines::Baselines;
 
 const FIRST_GAP_ORDER: u32 = 3;
@@ -34,14 +34,16 @@ impl Coverage {
 }
 
 impl Cursor {
-    pub fn new(baselines: &Baselines, tick: u64) -> Self {
+    pub fn new(baselines: &Baselines, format: Format, tick: u64) -> Self {
         Self {
+            format,
             tick,
             from: 0,
             next_active: baselines.active().next(0),
             last: Approach::default(),
             gap_order: FIRST_GAP_ORDER,
             last_id: u64::MAX,
+            last_departure: Departure { tick, was_hidden: false },
         }
     }
 
@@ -94,10 +96,14 @@ impl Cursor {
             if self.from == 0 {
                 scheme.fail("a run is empty");
             }
-            *self = Self { last_id: self.last_id, ..Self::new(baselines, self.tick) };
+            let Self { last_id, last_departure, .. } = *self;
+            *self =
+                Self { last_id, last_departure, ..Self::new(baselines, self.format, self.tick) };
             return Step::NewRun;
         }
-        Step::End(if scheme.flag(step == Step::End(Coverage::Complete)) {
+        // In format 2 the usual ending is all zeros, which need not be sent.
+        let inverted = self.format == Format::V2;
+        Step::End(if scheme.flag((step == Step::End(Coverage::Complete)) ^ inverted) ^ inverted {
             Coverage::Complete
         } else if scheme.flag(step == Step::End(Coverage::CompleteUnlessLost)) {
             Coverage::CompleteUnlessLost
@@ -132,6 +138,16 @@ impl Cursor {
         let difference = if stream.flag(difference == 0) { 0 } else { stream.varint(difference) };
         self.last_id = expected.wrapping_add_signed(unzigzag(difference));
         self.last_id
+    }
+
+    /// Codes what format 2 adds to a despawn, against the one before, as many go at once.
+    pub fn departure(&mut self, stream: &mut impl BitStream, departure: Departure) -> Departure {
+        if stream.flag(departure != self.last_departure) {
+            let was_hidden = stream.flag(departure.was_hidden);
+            let tick = stream.earlier(self.tick, departure.tick, 1);
+            self.last_departure = Departure { tick, was_hidden };
+        }
+        self.last_departure
     }
 }
 

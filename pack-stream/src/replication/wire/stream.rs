@@ -1,12 +1,15 @@
 //! Bits in either direction, so that the packet's grammar is written once for both sides.
 
 use pack_core::__private::bits::{Mark, ReadBits, WriteBits, bits_for, mask};
+use pack_core::dynamic::NodeId;
 use pack_core::{BitReader, BitWriter};
 
+use super::Format;
 use crate::replication::error::{ReplicationError, Result};
 
 pub(crate) const ENDS_EARLY: &str = "it ends too early";
 pub(crate) const ENDS_LATE: &str = "it goes on past its end";
+const NEGATIVE_TICK: &str = "a tick is negative";
 const TOO_WIDE: &str = "a number has over 64 bits";
 
 /// A writer writes the value that it is given and returns it. A reader ignores that value and
@@ -16,6 +19,10 @@ pub(crate) trait BitStream {
 
     /// Codes `count` bits, at most 64. `value` has no higher bit set.
     fn bits(&mut self, value: u64, count: u32) -> u64;
+
+    /// Notes that the bits from here on are for a field of this type.
+    #[inline(always)]
+    fn enter(&mut self, _node: NodeId) {}
 
     /// Notes that what was read is invalid.
     fn fail(&mut self, _reason: &'static str) {}
@@ -44,6 +51,23 @@ pub(crate) trait BitStream {
         }
         let count = order + excess.saturating_sub(1);
         self.bits(value & mask(count), count) | u64::from(excess > 0) << count
+    }
+
+    /// Codes a tick that is at most `latest`, as a [`number`](Self::number) of ticks back from that.
+    fn earlier(&mut self, latest: u64, tick: u64, order: u32) -> u64 {
+        let back = self.number(latest.wrapping_sub(tick), order);
+        if back > latest {
+            self.fail(NEGATIVE_TICK);
+        }
+        latest.saturating_sub(back)
+    }
+
+    /// Codes a tick that is less than `than`.
+    fn before(&mut self, than: u64, tick: u64, order: u32) -> u64 {
+        if than == 0 {
+            self.fail(NEGATIVE_TICK);
+        }
+        self.earlier(than.saturating_sub(1), tick, order)
     }
 
     /// Codes a number of no expected size: its bit length, then its bits below the leading one.
@@ -147,12 +171,31 @@ impl Fault {
 
 pub(crate) struct BitSource<'a> {
     reader: BitReader<'a>,
+    /// The zeros that may still be read past the end: format 2 leaves out a last byte of them.
+    implied: u32,
     fault: Fault,
 }
 
 impl<'a> BitSource<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { reader: BitReader::new(bytes), fault: Fault::default() }
+    pub fn new(bytes: &'a [u8], format: Format) -> Self {
+        let implied = if format == Format::V2 { 8 } else { 0 };
+        Self { reader: BitReader::new(bytes), implied, fault: Fault::default() }
+    }
+
+    /// The bytes read so far, whose padding must be zero.
+    pub fn finish_prefix(self) -> Option<usize> {
+        self.check().ok().and(self.reader.finish_prefix().ok())
+    }
+
+    #[cold]
+    fn past_the_end(&mut self, count: u32) -> u64 {
+        let left = self.reader.remaining_bits() as u32;
+        let Some(implied) = self.implied.checked_sub(count - left) else {
+            self.fault.note(ENDS_EARLY);
+            return 0;
+        };
+        self.implied = implied;
+        self.reader.take(left).unwrap_or(0)
     }
 }
 
@@ -161,10 +204,7 @@ impl BitStream for BitSource<'_> {
 
     #[inline]
     fn bits(&mut self, _: u64, count: u32) -> u64 {
-        self.reader.take(count).unwrap_or_else(|| {
-            self.fault.note(ENDS_EARLY);
-            0
-        })
+        self.reader.take(count).unwrap_or_else(|| self.past_the_end(count))
     }
 
     fn fail(&mut self, reason: &'static str) {

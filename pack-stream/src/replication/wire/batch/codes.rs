@@ -50,12 +50,18 @@ impl Codes {
         (len < 64).then_some((self.bits[index], len))
     }
 
-    /// Appends a zero to the entities that `which` picks.
+    /// Appends zeros to the entities that `which` picks.
     #[inline(always)]
-    pub fn zero(&mut self, which: &Each) {
+    pub fn zeros(&mut self, count: u32, which: &Each) {
         for i in 0..BATCH {
-            self.len[i] += which[i] & 1;
+            self.len[i] += which[i] & count;
         }
+    }
+
+    /// The entities that are not declined so far.
+    #[inline(always)]
+    pub fn accepted(&self) -> Each {
+        each(|i| !self.declined[i])
     }
 
     #[inline(always)]
@@ -95,6 +101,11 @@ pub(super) fn each(mut number: impl FnMut(usize) -> u32) -> Each {
         *slot = number(index);
     }
     numbers
+}
+
+#[inline(always)]
+pub(super) fn any(conditions: &Each) -> bool {
+    conditions.iter().fold(0, |all, condition| all | condition) != 0
 }
 
 #[inline(always)]

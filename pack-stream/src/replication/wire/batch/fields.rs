@@ -1,12 +1,18 @@
 //! The fields of a batch of active entities, as `record` and `scheme` code them.
 
-use super::codes::{BATCH, Codes, Column, Each, bit_length, condition, each, same};
+use fearless_simd::{Level, dispatch};
+
+use super::codes::{BATCH, Codes, Column, Each, any, bit_length, condition, each, same};
 use crate::replication::past::{PACE_BITS, pace};
-use crate::replication::row::{CodeTuple, Extent, Form, Kind, Method, RowLayout, Subfield};
+use crate::replication::row::{
+    Choice, CodeTuple, Extent, Field, Form, Kind, Method, RowLayout, Subfield,
+};
 use crate::replication::wire::value::WAKING_NOTE;
 
 /// Velocities and residuals are below this, so that all arithmetic fits 32 bits.
 const SMALL: u32 = 1 << 15;
+/// Fewer entities of one variant are quicker one by one.
+const LEAST_ALIKE: u32 = 3;
 
 /// Each entity's two acked states, and its new one, whose notes are clear.
 #[derive(Debug)]
@@ -16,20 +22,43 @@ pub(super) struct States {
     pub new: Vec<Column>,
     /// For each word, the bits in which any entity's three states differ.
     moving: Vec<u64>,
-    /// For each field that is moving: whose older state differs from the base, and whose new one.
-    changes: Vec<Option<(Each, Each)>>,
+    /// What the updates consist of, in order.
+    parts: Vec<Part>,
+    /// The entities that have a flag for every field.
+    all: Each,
+    /// Those with a choice that was not looked into, as nothing in it moves.
+    unvisited: Each,
+}
+
+/// One field, for the entities that have it.
+#[derive(Clone, Copy, Debug)]
+struct Part {
+    kind: PartKind,
+    present: Each,
+    /// Of those: whose older state differs from the base, and whose new one does.
+    busy: Each,
+    differs: Each,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum PartKind {
+    /// So many fields in a row that move in no entity, or only in declined ones.
+    Still(u32),
+    /// Its index among all values.
+    Value(usize),
+    Group,
 }
 
 impl States {
     pub fn new(layout: &RowLayout) -> Self {
         let [older, base, new] = std::array::from_fn(|_| vec![same(0); layout.words]);
-        let (moving, changes) = (vec![0; layout.words], vec![None; layout.fields.len()]);
-        Self { older, base, new, moving, changes }
+        let (moving, parts) = (vec![0; layout.words], Vec::with_capacity(layout.fields.len()));
+        Self { older, base, new, moving, parts, all: same(0), unvisited: same(0) }
     }
 
     /// Appends the updates, and gives the new states their tick and notes.
     #[inline(always)]
-    pub fn code(&mut self, layout: &RowLayout, tick: u64, codes: &mut Codes) {
+    pub fn code(&mut self, level: Level, layout: &RowLayout, tick: u64, codes: &mut Codes) {
         self.new[0] = same(tick);
         let pace = self.paces(tick);
         for (word, _) in layout.values.masks() {
@@ -37,14 +66,26 @@ impl States {
             self.moving[word] =
                 (0..BATCH).fold(0, |all, i| all | older[i] ^ base[i] | base[i] ^ new[i]);
         }
-        let all = self.wake(layout, codes);
+        (self.all, self.unvisited) = (same(0), same(0));
+        self.parts.clear();
+        self.survey(level, layout, &layout.fields, &codes.accepted(), codes);
+        let all = self.all;
+        codes.decline(&each(|i| all[i] & self.unvisited[i]));
         codes.append(&each(|i| all[i] & 1), &same(1), &same(u32::MAX));
-        for (index, field) in layout.fields.iter().enumerate() {
-            match self.changes[index].and_then(|changes| Some((regular(&field.kind)?, changes))) {
-                Some((value, changes)) => self.value(value, &changes, &all, &pace, codes),
-                None => codes.zero(&all),
+        let parts = std::mem::take(&mut self.parts);
+        for Part { kind, present, busy, differs } in &parts {
+            let all = each(|i| all[i] & present[i]);
+            match *kind {
+                PartKind::Still(count) => codes.zeros(count, &all),
+                PartKind::Value(index) => {
+                    self.value(&layout.all_values[index], (busy, differs), &all, &pace, codes);
+                }
+                PartKind::Group => {
+                    codes.append(&each(|i| differs[i] & 1), &same(1), &each(|i| busy[i] | all[i]));
+                }
             }
         }
+        self.parts = parts;
     }
 
     #[inline(always)]
@@ -60,51 +101,128 @@ impl States {
         paces
     }
 
-    /// Tells which entities have a flag for every field, and declines those with irregular changes.
+    /// Lists the parts for some fields, and declines the entities with irregular changes.
     #[inline(always)]
-    fn wake(&mut self, layout: &RowLayout, codes: &mut Codes) -> Each {
-        let (mut all, mut has_choice) = (same(0), false);
-        for (index, field) in layout.fields.iter().enumerate() {
-            self.changes[index] = None;
-            if field.extent.is_set(&self.moving) {
-                let (busy, differs) = self.compare(&field.extent);
-                match regular(&field.kind) {
-                    Some(_) => all = each(|i| all[i] | differs[i] & !busy[i]),
-                    None => codes.decline(&each(|i| busy[i] | differs[i])),
+    fn survey(
+        &mut self,
+        level: Level,
+        layout: &RowLayout,
+        fields: &[Field],
+        present: &Each,
+        codes: &mut Codes,
+    ) {
+        let mut still = 0;
+        for field in fields {
+            let may_move = field.extent.is_set(&self.moving);
+            if !may_move && !matches!(field.kind, Kind::Choice(_)) {
+                still += 1;
+                continue;
+            }
+            let (busy, differs) = match may_move {
+                true => self.compare(&field.extent, present),
+                false => (same(0), same(0)),
+            };
+            let moves = each(|i| busy[i] | differs[i]);
+            let kind = match (regular(&field.kind), &field.kind) {
+                _ if !any(&moves) => None,
+                (Some(value), _) => Some(PartKind::Value(layout.sites[value.first_site].value)),
+                (None, Kind::Group(_)) => Some(PartKind::Group),
+                (None, _) => {
+                    codes.decline(&moves);
+                    None
                 }
-                self.changes[index] = Some((busy, differs));
+            };
+            still += u32::from(kind.is_none());
+            if let Some(kind) = kind {
+                self.end_still(&mut still, present);
+                self.all = each(|i| self.all[i] | differs[i] & !busy[i]);
+                self.parts.push(Part { kind, present: *present, busy, differs });
             }
-            if let Kind::Choice(choice) = &field.kind
-                && choice.has_fields()
-            {
-                let (busy, differs) = self.compare(&choice.payload);
-                codes.decline(&each(|i| busy[i] | differs[i]));
-                has_choice = true;
+            match &field.kind {
+                Kind::Group(members) if kind.is_some() => {
+                    self.survey_within(level, layout, members, &differs, codes);
+                }
+                Kind::Choice(choice)
+                    if choice.has_fields && choice.payload.is_set(&self.moving) =>
+                {
+                    self.end_still(&mut still, present);
+                    self.survey_variants(
+                        level,
+                        layout,
+                        choice,
+                        each(|i| present[i] & !moves[i]),
+                        codes,
+                    );
+                }
+                Kind::Choice(choice) if choice.has_fields => {
+                    self.unvisited = each(|i| self.unvisited[i] | present[i]);
+                }
+                _ => {}
             }
         }
-        if has_choice {
-            codes.decline(&all);
+        self.end_still(&mut still, present);
+    }
+
+    /// Recursion can't be inlined, so each level picks the processor's features anew.
+    #[inline(never)]
+    fn survey_within(
+        &mut self,
+        level: Level,
+        layout: &RowLayout,
+        fields: &[Field],
+        present: &Each,
+        codes: &mut Codes,
+    ) {
+        dispatch!(level, _ => self.survey(level, layout, fields, present, codes));
+    }
+
+    #[inline(always)]
+    fn survey_variants(
+        &mut self,
+        level: Level,
+        layout: &RowLayout,
+        choice: &Choice,
+        mut left: Each,
+        codes: &mut Codes,
+    ) {
+        let tags = extract(&choice.tag.subfields[0], &self.base);
+        while let Some(first) = left.iter().position(|&is_left| is_left != 0) {
+            let present = each(|i| left[i] & condition(tags[i] == tags[first]));
+            left = each(|i| left[i] & !present[i]);
+            let count: u32 = present.iter().map(|is_present| is_present & 1).sum();
+            match &choice.variants[tags[first] as usize][..] {
+                [] => {}
+                _ if count < LEAST_ALIKE => codes.decline(&present),
+                fields => self.survey_within(level, layout, fields, &present, codes),
+            }
         }
-        all
+    }
+
+    #[inline(always)]
+    fn end_still(&mut self, count: &mut u32, present: &Each) {
+        if *count > 0 {
+            let kind = PartKind::Still(std::mem::take(count));
+            self.parts.push(Part { kind, present: *present, busy: same(0), differs: same(0) });
+        }
     }
 
     /// Whether the older state differs from the base, and whether the new one does.
     #[inline(always)]
-    fn compare(&self, extent: &Extent) -> (Each, Each) {
+    fn compare(&self, extent: &Extent, present: &Each) -> (Each, Each) {
         let (mut busy, mut differs) = (same(0), same(0));
         for (word, mask) in extent.masks() {
             let (older, base, new) = (&self.older[word], &self.base[word], &self.new[word]);
             busy = each(|i| busy[i] | condition((older[i] ^ base[i]) & mask != 0));
             differs = each(|i| differs[i] | condition((new[i] ^ base[i]) & mask != 0));
         }
-        (busy, differs)
+        (each(|i| busy[i] & present[i]), each(|i| differs[i] & present[i]))
     }
 
     #[inline(always)]
     fn value(
         &mut self,
         value: &CodeTuple,
-        (busy, differs): &(Each, Each),
+        (busy, differs): (&Each, &Each),
         all: &Each,
         pace: &Each,
         codes: &mut Codes,
@@ -121,14 +239,14 @@ impl States {
         }
         if value.faced {
             let [older, base, new] = self.states(&value.subfields[0]);
-            codes.decline(&each(|i| condition(older[i] != base[i] || base[i] != new[i])));
-            codes.zero(&sent);
+            codes.decline(&each(|i| sent[i] & condition(older[i] != base[i] || base[i] != new[i])));
+            codes.zeros(1, &sent);
         }
         let noted = extract(&value.note, &self.base);
         let note = each(|i| noted[i] & busy[i] | WAKING_NOTE & !busy[i]);
         let (mut before, mut sum) = (None::<Each>, same(0u32));
         for subfield in &value.subfields()[usize::from(value.faced)..] {
-            let (residuals, speeds) = self.residuals(subfield, linear, pace, codes);
+            let (residuals, speeds) = self.residuals(subfield, linear, pace, &sent, codes);
             let known = each(|i| note[i] + bit_length(speeds[i]));
             let orders = match before {
                 None => each(|i| known[i] / 2),
@@ -160,6 +278,7 @@ impl States {
         subfield: &Subfield,
         linear: u32,
         pace: &Each,
+        sent: &Each,
         codes: &mut Codes,
     ) -> (Each, Each) {
         let [older, base, new] = self.states(subfield);
@@ -174,7 +293,7 @@ impl States {
             let residual =
                 signed(new[i].wrapping_sub(base[i]).wrapping_sub(motion as u32 & linear));
             let residual = (residual << 1 ^ residual >> 31) as u32;
-            large[i] = condition(residual | velocity.unsigned_abs() >= SMALL);
+            large[i] = sent[i] & condition(residual | velocity.unsigned_abs() >= SMALL);
             (residuals[i], speeds[i]) = (residual % SMALL, motion.unsigned_abs());
         }
         codes.decline(&large);
@@ -187,7 +306,7 @@ impl States {
 pub(super) fn regular(kind: &Kind) -> Option<&CodeTuple> {
     let value = match kind {
         Kind::Value(value) => value,
-        Kind::Choice(choice) if !choice.has_fields() => &choice.tag,
+        Kind::Choice(choice) if !choice.has_fields => &choice.tag,
         _ => return None,
     };
     let by_subfield = value.method != Method::Whole || matches!(value.form, Form::Subfields);
@@ -196,7 +315,7 @@ pub(super) fn regular(kind: &Kind) -> Option<&CodeTuple> {
 }
 
 #[inline(always)]
-fn extract(subfield: &Subfield, columns: &[Column]) -> Each {
+pub(super) fn extract(subfield: &Subfield, columns: &[Column]) -> Each {
     let words = &columns[subfield.word];
     each(|i| (words[i] >> subfield.shift) as u32 & subfield.mask as u32)
 }

@@ -12,10 +12,10 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 pub(crate) use self::codes::BATCH;
-use self::codes::{Codes, Column, Each, bit_length, condition, each, same};
-use self::fields::{States, regular};
+use self::codes::{Codes, Column, Each, any, bit_length, condition, each, same};
+use self::fields::{States, extract, regular};
 use crate::replication::baselines::Baselines;
-use crate::replication::row::{BLOCK, Block, RowLayout, Rows};
+use crate::replication::row::{BLOCK, Block, Field, Kind, RowLayout, Rows};
 use crate::replication::slot_set::SlotSet;
 
 /// Up to [`BATCH`] slots in rising order, and what they are to be coded from.
@@ -36,6 +36,8 @@ pub(crate) struct Batch {
     level: Level,
     states: States,
     codes: Codes,
+    /// Some entities that were not declined have blobs, which are those of their bases.
+    pub has_blobs: bool,
     /// The new states with their ticks and notes, back to back.
     results: Vec<Block>,
     /// For each word of the active set that the slots span, the members in the words before it.
@@ -45,11 +47,11 @@ pub(crate) struct Batch {
 impl Batch {
     /// `None` for a layout that would have all its updates declined.
     pub fn new(layout: &RowLayout) -> Option<Self> {
-        let suits = layout.fields.iter().any(|field| regular(&field.kind).is_some());
-        suits.then(|| Self {
+        has_regular_value(&layout.fields).then(|| Self {
             level: Level::new(),
             states: States::new(layout),
             codes: Codes::default(),
+            has_blobs: false,
             results: vec![[0; BLOCK]; BATCH * layout.words / BLOCK],
             counts: Vec::new(),
         })
@@ -76,19 +78,30 @@ impl Batch {
         self.codes = Codes::default();
         let places = self.steps(request);
         let (pairs, rows) = (request.baselines.pairs(), request.rows);
-        if request.layout.blobs > 0 {
-            self.codes.decline(&each(|i| {
-                let (base, new) = (places[i] as usize, request.sources[i] as usize);
-                let known = base < pairs.len() && new < rows.len();
-                condition(!known || pairs.get(base).blobs != rows.get(new).blobs)
-            }));
-        }
         self.codes.decline(&each(|i| condition(request.sources[i] as usize >= rows.len())));
         gather(&mut self.states.base, pairs, &places);
         gather(&mut self.states.older, pairs, &each(|i| places[i].saturating_add(1)));
         gather(&mut self.states.new, rows, request.sources);
-        self.states.code(request.layout, request.tick, &mut self.codes);
+        self.has_blobs = false;
+        if request.layout.blobs > 0 {
+            self.decline_changed_blobs(request, &places);
+        }
+        self.states.code(self.level, request.layout, request.tick, &mut self.codes);
         scatter(&self.states.new, &mut self.results);
+    }
+
+    /// A change of variant is declined anyway, so the base tells who has blobs.
+    #[inline(always)]
+    fn decline_changed_blobs(&mut self, request: &Request<'_>, places: &Each) {
+        let (blobless, accepted) = (request.layout.blobless, self.codes.accepted());
+        let tags = extract(&blobless.tag, &self.states.base);
+        let with_blobs = each(|i| accepted[i] & condition(!blobless.holds_for(tags[i].into())));
+        self.has_blobs = any(&with_blobs);
+        if self.has_blobs {
+            let base = |i: usize| request.baselines.pairs().get(places[i] as usize).blobs;
+            let new = |i: usize| request.rows.get(request.sources[i] as usize).blobs;
+            self.codes.decline(&each(|i| condition(with_blobs[i] != 0 && base(i) != new(i))));
+        }
     }
 
     /// Codes each step from the slot before, and returns the places of the slots' acked states.
@@ -127,6 +140,16 @@ impl Batch {
         }
         places
     }
+}
+
+fn has_regular_value(fields: &[Field]) -> bool {
+    fields.iter().any(|field| match &field.kind {
+        Kind::Choice(choice) if choice.has_fields => {
+            choice.variants.iter().any(|fields| has_regular_value(fields))
+        }
+        Kind::Group(members) => has_regular_value(members),
+        other => regular(other).is_some(),
+    })
 }
 
 /// `before`, plus the members of a slot's word that are below it; and whether it is a member.

@@ -1,26 +1,16 @@
-//! A packet's first four bytes: its number and its checksum in one.
+//! The first four bytes of a packet in format 1: its number and its checksum in one.
 //!
 //! The number's high bits are folded into the checksum, so they cost nothing: a receiver unfolds
-//! them, and a damaged packet unfolds to a number that it has no reason to expect.
+//! them, and a damaged packet mostly unfolds to a number that it has no reason to expect.
 
-use std::sync::LazyLock;
+use super::checksum;
 
-pub(crate) const SEAL_BYTES: usize = 4;
+pub(crate) const BYTES: usize = 4;
 const NUMBER_BITS: u32 = 31;
 /// The byte after these is in the clear, and the checksum covers it.
 const MIXED_BYTES: usize = 3;
 /// Older packets are not told from damaged ones.
 const OLDEST: u64 = 1 << 20;
-
-/// CRC-32 of the connection number and some bytes.
-pub(crate) fn checksum(connection: u64, bytes: &[u8]) -> u32 {
-    // Making a hasher looks up the processor's features.
-    static HASHER: LazyLock<crc32fast::Hasher> = LazyLock::new(crc32fast::Hasher::new);
-    let mut hasher = HASHER.clone();
-    hasher.update(&connection.to_le_bytes());
-    hasher.update(bytes);
-    hasher.finalize()
-}
 
 /// A packet's number, as far as it is sent, and whether a hello follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +36,7 @@ impl Seal {
 
     /// A packet's seal and checksum. Only a packet with a hello needs no salt.
     pub fn open(packet: &[u8], connection: u64, salt: Option<u32>) -> Option<(Self, u32)> {
-        let [a, b, c, clear] = *packet.first_chunk::<SEAL_BYTES>()?;
+        let [a, b, c, clear] = *packet.first_chunk::<BYTES>()?;
         let salt = if Self(clear.into()).has_hello() { 0 } else { salt? };
         let checksum = checksum(connection, &packet[MIXED_BYTES..]);
         Some((Self(u32::from_le_bytes([clear, a, b, c]) ^ (checksum ^ salt) << 8), checksum))
