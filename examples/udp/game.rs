@@ -1,12 +1,10 @@
-//! What both sides share: the types, and the layout of a datagram.
+//! What both sides share: the types. A datagram is an ack and then a packet, in either direction.
 
 use pack_core::Pack;
-use pack_stream::{Ack, InputAck};
 
 pub const TICKS_A_SECOND: u64 = 60;
 pub const DATAGRAM_BYTES: usize = 1200;
 
-/// What every client may see.
 #[derive(Clone, Debug, PartialEq, Pack)]
 pub enum Entity {
     Ship {
@@ -14,6 +12,8 @@ pub enum Entity {
         position: [f32; 2],
         #[pack(max_len = 15)]
         name: String,
+        #[pack(owner_only)]
+        cargo: Option<Cargo>,
     },
     Asteroid {
         #[delta(scale = 0.01, predict = linear)]
@@ -28,7 +28,6 @@ pub enum Entity {
     },
 }
 
-/// What only a ship's owner may see.
 #[derive(Clone, Debug, PartialEq, Pack)]
 pub struct Cargo {
     #[quant(step = 0.5, min = 0, max = 100)]
@@ -43,18 +42,4 @@ pub struct Controls {
     #[delta]
     pub thrust: [f32; 2],
     pub lay_mine: bool,
-}
-
-/// Leads a server's datagram. The cargo's packet follows, and the world's takes the rest.
-#[derive(Pack)]
-pub struct ServerHeader {
-    pub input_ack: InputAck,
-    pub cargo_bytes: u8,
-}
-
-/// Leads a client's datagram. The input packet takes the rest.
-#[derive(Pack)]
-pub struct ClientHeader {
-    pub world_ack: Ack,
-    pub cargo_ack: Ack,
 }

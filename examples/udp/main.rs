@@ -9,7 +9,7 @@ mod socket;
 use std::time::Duration;
 
 use self::client::Client;
-use self::game::{Controls, TICKS_A_SECOND};
+use self::game::{Controls, Entity, TICKS_A_SECOND};
 use self::server::Server;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -30,7 +30,7 @@ fn main() -> Result<()> {
     for tick in 0..ALL_TICKS {
         for (ship, client) in (0..).zip(&mut clients) {
             client.receive()?;
-            check_values(client, &server)?;
+            check_values(ship, client, &server)?;
             if tick < PLAYED_TICKS {
                 let (sin, cos) = (ship as f32 * 2.0 + tick as f32 / 40.0).sin_cos();
                 client
@@ -50,7 +50,7 @@ fn main() -> Result<()> {
     let kbits = |bytes: usize| bytes as f64 * 0.008 * TICKS_A_SECOND as f64 / ALL_TICKS as f64;
     let down = kbits(server.socket.bytes_sent) / CLIENTS as f64;
     println!("At {:.0}% loss, the server sent each client {down:.1} kbit/s.", socket::LOSS * 100.0);
-    for (ship, client) in clients.iter().enumerate() {
+    for (ship, client) in (0..).zip(&clients) {
         check_equal(ship, client, &server)?;
         let (up, entities) = (kbits(client.socket.bytes_sent), client.world.len());
         println!(
@@ -62,25 +62,29 @@ fn main() -> Result<()> {
 }
 
 /// Whatever was lost, each value is the one that the server had when it sent it.
-fn check_values(client: &Client, server: &Server) -> Result<()> {
+fn check_values(ship: u64, client: &Client, server: &Server) -> Result<()> {
     for (id, entity) in client.world.iter() {
         let tick = client.world.updated_at(id).max(client.world.complete_tick());
-        if tick.and_then(|tick| server.world_frames.get(tick, id)).as_ref() != Some(entity) {
+        let real = tick.and_then(|tick| server.frames.get(tick, id));
+        if real.map(|real| as_seen(real, id == ship)).as_ref() != Some(entity) {
             return Err(format!("entity {id} is not what the server had").into());
         }
     }
     Ok(())
 }
 
-fn check_equal(ship: usize, client: &Client, server: &Server) -> Result<()> {
-    let (mut entities, mut cargo) = (server.entities.clone(), server.cargoes[ship].clone());
-    entities.values_mut().for_each(pack_core::snap);
-    pack_core::snap(&mut cargo);
-    if entities != client.world.iter().map(|(id, entity)| (id, entity.clone())).collect() {
+fn check_equal(ship: u64, client: &Client, server: &Server) -> Result<()> {
+    if client.world.len() != server.entities.len()
+        || client.world.complete_tick() < Some(PLAYED_TICKS)
+    {
         return Err(format!("client {ship} has another world than the server").into());
     }
-    if !client.cargo.iter().eq([(ship as u64, &cargo)]) {
-        return Err(format!("client {ship} does not hold its own cargo and no other").into());
+    check_values(ship, client, server)
+}
+
+fn as_seen(mut entity: Entity, by_its_owner: bool) -> Entity {
+    if let Entity::Ship { cargo, .. } = &mut entity {
+        cargo.take_if(|_| !by_its_owner);
     }
-    Ok(())
+    entity
 }

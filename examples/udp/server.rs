@@ -6,18 +6,16 @@ use std::net::SocketAddr;
 use pack_stream::{ALWAYS, Frames, InputEvent, InputReceiver, Sender};
 
 use crate::Result;
-use crate::game::{Cargo, ClientHeader, Controls, DATAGRAM_BYTES, Entity, ServerHeader};
+use crate::game::{Cargo, Controls, DATAGRAM_BYTES, Entity};
 use crate::socket::LossySocket;
 
 const ASTEROIDS: std::ops::Range<u64> = 100..300;
 const FIRST_MINE: u64 = 1000;
 const MINE_LIFE: u64 = 90;
-const CARGO_BUDGET: usize = 32;
 
 struct Connection {
     address: SocketAddr,
     world: Sender<Entity>,
-    cargo: Sender<Cargo>,
     inputs: InputReceiver<Controls>,
 }
 
@@ -25,9 +23,7 @@ pub struct Server {
     pub socket: LossySocket,
     /// By id. A ship's id is its connection's index.
     pub entities: BTreeMap<u64, Entity>,
-    pub cargoes: Vec<Cargo>,
-    pub world_frames: Frames<Entity>,
-    cargo_frames: Frames<Cargo>,
+    pub frames: Frames<Entity>,
     connections: Vec<Connection>,
 }
 
@@ -36,9 +32,7 @@ impl Server {
         Ok(Self {
             socket: LossySocket::bind(u64::MAX)?,
             entities: BTreeMap::new(),
-            cargoes: Vec::new(),
-            world_frames: Frames::new(),
-            cargo_frames: Frames::new(),
+            frames: Frames::new(),
             connections: Vec::new(),
         })
     }
@@ -46,23 +40,19 @@ impl Server {
     /// A real game's transport would first check who is calling.
     pub fn admit(&mut self, address: SocketAddr) {
         let ship = self.connections.len() as u64;
-        let mut cargo = Sender::new();
-        cargo.set_default_visible(false);
-        cargo.set_visible(ship, true);
-        let (world, inputs) = (Sender::new(), InputReceiver::new());
-        self.connections.push(Connection { address, world, cargo, inputs });
-        self.entities
-            .insert(ship, Entity::Ship { position: [0.0; 2], name: format!("Ship {ship}") });
-        self.cargoes.push(Cargo { fuel: 100.0, mines: 20 });
+        let (mut world, inputs) = (Sender::new(), InputReceiver::new());
+        world.set_owner(ship, true);
+        self.connections.push(Connection { address, world, inputs });
+        let (name, cargo) = (format!("Ship {ship}"), Some(Cargo { fuel: 100.0, mines: 20 }));
+        self.entities.insert(ship, Entity::Ship { position: [0.0; 2], name, cargo });
     }
 
     pub fn receive(&mut self) -> Result<()> {
         while let Some((datagram, from)) = self.socket.receive()? {
             let connection = self.connections.iter_mut().find(|known| known.address == from);
-            let header = pack_core::decode_prefix::<ClientHeader>(&datagram);
-            let (Some(connection), Ok((header, len))) = (connection, header) else { continue };
-            connection.world.ack(header.world_ack);
-            connection.cargo.ack(header.cargo_ack);
+            let ack = pack_core::decode_prefix(&datagram);
+            let (Some(connection), Ok((ack, len))) = (connection, ack) else { continue };
+            connection.world.ack(ack);
             if let Err(error) = connection.inputs.read(&datagram[len..]) {
                 eprintln!("ignored a packet from {from}: {error}");
             }
@@ -87,11 +77,13 @@ impl Server {
         while let Some(event) = self.connections[ship].inputs.pop() {
             // After a gap, the ship simply misses those moves.
             let InputEvent::Input { value: controls, .. } = event else { continue };
-            let Some(Entity::Ship { position, .. }) = self.entities.get_mut(&(ship as u64)) else {
+            let Some(Entity::Ship { position, cargo: Some(cargo), .. }) =
+                self.entities.get_mut(&(ship as u64))
+            else {
                 return;
             };
             *position = [0, 1].map(|axis| position[axis] + controls.thrust[axis] * 0.3);
-            let (position, cargo) = (*position, &mut self.cargoes[ship]);
+            let position = *position;
             cargo.fuel -= 0.1;
             if controls.lay_mine && cargo.mines > 0 {
                 cargo.mines -= 1;
@@ -101,25 +93,19 @@ impl Server {
     }
 
     pub fn send(&mut self, tick: u64) -> Result<()> {
-        self.world_frames.push(tick, self.entities.iter().map(|(id, entity)| (*id, entity)))?;
-        self.cargo_frames.push(tick, (0..).zip(&self.cargoes))?;
+        self.frames.push(tick, self.entities.iter().map(|(id, entity)| (*id, entity)))?;
+        for (id, error) in self.frames.rejections() {
+            eprintln!("entity {id} keeps its last good value: {error}");
+        }
         for (ship, connection) in (0..).zip(&mut self.connections) {
-            let mut cargo = [0; CARGO_BUDGET];
-            let cargo_bytes = connection.cargo.write(&self.cargo_frames, &mut cargo)?;
-            let header =
-                ServerHeader { input_ack: connection.inputs.ack(), cargo_bytes: cargo_bytes as u8 };
-
             let mut datagram = [0; DATAGRAM_BYTES];
-            let mut len = pack_core::encode_into(&header, &mut datagram)?;
-            datagram[len..][..cargo_bytes].copy_from_slice(&cargo[..cargo_bytes]);
-            len += cargo_bytes;
+            let mut len = pack_core::encode_into(&connection.inputs.ack(), &mut datagram)?;
             let priority = |id| match self.entities[&id] {
                 _ if id == ship => ALWAYS,
                 Entity::Asteroid { .. } => 1.0,
                 Entity::Ship { .. } | Entity::Mine { .. } => 5.0,
             };
-            len +=
-                connection.world.write_with(&self.world_frames, &mut datagram[len..], priority)?;
+            len += connection.world.write_with(&self.frames, &mut datagram[len..], priority)?;
             self.socket.send(&datagram[..len], connection.address)?;
         }
         Ok(())

@@ -42,6 +42,7 @@
 //! | To | Use | Options |
 //! |---|---|---|
 //! | Keep clients' entities up to date | [`Frames`], [`Sender`], [`Receiver`], [`Ack`] | [`ReplicationOptions`] |
+//! | See where their bytes go | [`Sender::profile`], [`PacketProfile`] | |
 //! | Make those packets smaller | [`Trainer`], [`Model`] | [`TrainerOptions`] |
 //! | Send a client's inputs | [`InputSender`], [`InputReceiver`], [`InputAck`] | [`InputOptions`] |
 //! | Record and play a match | [`Recorder`], [`Replay`] | [`RecorderOptions`], [`ReplayOptions`] |

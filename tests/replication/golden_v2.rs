@@ -1,4 +1,4 @@
-//! Pins packet format 2. `tests/golden/python/packets.py` reads the same transcript.
+//! Pins packet format 2. `tests/golden/python/check_packets.py` reads the same transcript.
 //!
 //! Each line is a packet as it reached the receiver, and all that the receiver then knows: the
 //! packet, its status, the ack, `tick` and `complete_tick`. If it was applied, `id:updated_at:

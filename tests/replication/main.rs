@@ -5,6 +5,7 @@ mod bad_input;
 mod budget;
 #[path = "../shared/damage.rs"]
 mod damage;
+mod edits;
 mod golden;
 mod golden_v2;
 mod half_position;
@@ -12,7 +13,15 @@ mod input;
 mod lifecycle;
 mod memory;
 mod model;
+#[path = "../shared/network.rs"]
 mod network;
+mod owners;
+mod pieces;
+mod profile;
+mod queries;
+mod restarts;
+mod scaling;
 mod shapes;
 mod simulation;
 mod support;
+mod whole_game;

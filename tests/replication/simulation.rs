@@ -51,16 +51,6 @@ impl<T: Pack + Clone + Debug + PartialEq> Simulation<T> {
         Self { random, session, hidden, down, up, truth, told, updated, packets: 0 }
     }
 
-    fn weather(&mut self) -> Weather {
-        let least = self.random.u64(1..8);
-        let delay = (least, least + [0, 3, 20, 100][self.random.usize(..4)]);
-        match self.random.u8(..6) {
-            0 => Weather::OUTAGE,
-            1 => Weather::CLEAR,
-            _ => Weather { loss: self.random.f64() / 2.0, duplication: 0.2, delay },
-        }
-    }
-
     fn change_world(&mut self, kind: &Kind<T>, churn: u32) {
         let (random, session) = (&mut self.random, &mut self.session);
         for (id, value) in &mut session.world {
@@ -136,7 +126,8 @@ impl<T: Pack + Clone + Debug + PartialEq> Simulation<T> {
 
     fn run(mut self, kind: &Kind<T>) -> usize {
         for _ in 0..4 {
-            (self.down.weather, self.up.weather) = (self.weather(), self.weather());
+            self.down.weather = Weather::random(&mut self.random);
+            self.up.weather = Weather::random(&mut self.random);
             self.session.budget = [30, 80, 200, 1200][self.random.usize(..4)];
             let (ranked, churn) = (self.random.bool(), [1, 1, 4, 40][self.random.usize(..4)]);
             for _ in 0..self.random.usize(20..150) {

@@ -158,3 +158,9 @@ impl Session<Body> {
 pub fn circlers(count: u64) -> impl Iterator<Item = (u64, Body)> {
     (0..count).map(|id| (id, Body::circling(id, 0)))
 }
+
+pub fn random_bytes(seed: u64, len: usize) -> Vec<u8> {
+    let mut bytes = vec![0; len];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}

@@ -32,4 +32,7 @@ struct Holder(Keys);
 #[derive(Pack)]
 struct FloatRange(#[pack(range = 0.0..=1.0)] f32);
 
+#[derive(Pack)]
+struct Private(#[pack(owner_only)] u8);
+
 fn main() {}

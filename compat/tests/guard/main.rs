@@ -8,7 +8,10 @@ mod domain;
 mod files;
 mod leaves;
 mod messages;
+#[path = "../../../tests/shared/network.rs"]
+mod network;
 mod replication;
 mod side;
 mod types;
 mod value;
+mod whole_game;

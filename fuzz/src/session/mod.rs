@@ -17,15 +17,20 @@ pub const OPTIONS: ReplicationOptions =
     ReplicationOptions::new().history(1).max_entities(64).max_entity_bytes(1000);
 pub const FULL_BUDGET: usize = 1200;
 
-/// Each side has a twin, which is spared whatever is refused or stale. As long as the twins act
-/// alike, those have left no trace.
+/// The receiver has a twin, which is spared whatever is refused or stale. As long as the two hold
+/// the same entities, those have left no trace in them.
 pub struct Session<'a, T> {
     story: &'a [World<T>],
     tick: u64,
     frames: Frames<T>,
-    pub senders: [Sender<T>; 2],
+    model: Option<Model<T>>,
+    pub sender: Sender<T>,
     pub receivers: [Receiver<T>; 2],
+    /// It may get packets that the client does not, and so gives sound acks that are lies.
+    pub eavesdropper: Receiver<T>,
     pub key: Key,
+    /// The acks make no offer of format 2.
+    pub keeps_to_format_1: bool,
     /// The ids that the receiver's events have told of.
     alive: BTreeSet<u64>,
     /// Nothing forged has been accepted.
@@ -38,9 +43,12 @@ impl<'a, T: Subject> Session<'a, T> {
             story,
             tick: 0,
             frames: Frames::with_options(OPTIONS),
-            senders: [(); 2].map(|()| Sender::with_options(OPTIONS, model)),
+            model: model.cloned(),
+            sender: Sender::with_options(OPTIONS, model),
             receivers: [(); 2].map(|()| Receiver::with_options(OPTIONS, model)),
+            eavesdropper: Receiver::with_options(OPTIONS, model),
             key: Key::default(),
+            keeps_to_format_1: false,
             alive: BTreeSet::new(),
             honest: true,
         }
@@ -57,18 +65,15 @@ impl<'a, T: Subject> Session<'a, T> {
 
     /// Empty if there is no frame yet, or no room.
     pub fn write(&mut self, budget: usize) -> Vec<u8> {
-        let [packet, twin] = self.senders.each_mut().map(|sender| {
-            let mut packet = vec![0; budget];
-            let len = accepted(sender.write(&self.frames, &mut packet));
-            packet.truncate(len.unwrap_or(0));
-            packet
-        });
-        assert_eq!(packet, twin);
+        let mut packet = vec![0; budget];
+        let len = accepted(self.sender.write(&self.frames, &mut packet));
+        packet.truncate(len.unwrap_or(0));
         packet
     }
 
     pub fn deliver(&mut self, packet: &[u8], honest: bool) {
         let [receiver, twin] = &mut self.receivers;
+        let ack = receiver.ack();
         let status = receiver.read(packet);
         if honest && self.honest {
             let unrecognized = Err(pack_stream::ReplicationError::Unrecognized);
@@ -79,9 +84,10 @@ impl<'a, T: Subject> Session<'a, T> {
             assert_eq!(twin.read(packet), Ok(PacketStatus::Applied));
             assert_eq!(receiver.events(), twin.events());
             self.key.learn(packet, receiver.ack());
-            self.honest &= honest;
         }
-        let state = |of: &Receiver<T>| (of.ack(), of.tick(), of.complete_tick(), of.len());
+        // A forgery that is refused may still make the receiver ask for another epoch.
+        self.honest &= honest || !applied && receiver.ack() == ack;
+        let state = |of: &Receiver<T>| (of.tick(), of.complete_tick(), of.len());
         assert_eq!(state(receiver), state(twin));
         twin.iter().for_each(|(id, value)| assert_same(&receiver.get(id), &Some(value)));
         if applied {
@@ -91,9 +97,19 @@ impl<'a, T: Subject> Session<'a, T> {
     }
 
     pub fn acknowledge(&mut self, ack: Ack, honest: bool) {
-        if self.senders[0].ack(ack) == AckStatus::Accepted {
-            assert_eq!(self.senders[1].ack(ack), AckStatus::Accepted);
-            self.honest &= honest;
+        let ack = if self.keeps_to_format_1 { self.key.without_offer(ack) } else { ack };
+        let is_accepted = self.sender.ack(ack) == AckStatus::Accepted;
+        self.honest &= honest || !is_accepted;
+    }
+
+    /// Format 1 makes no promises after this.
+    pub fn rebuild(&mut self, sender: bool) {
+        self.honest &= !self.keeps_to_format_1;
+        if sender {
+            self.sender = Sender::with_options(OPTIONS, self.model.as_ref());
+        } else {
+            self.receivers = [(); 2].map(|()| Receiver::with_options(OPTIONS, self.model.as_ref()));
+            self.alive.clear();
         }
     }
 
@@ -103,17 +119,18 @@ impl<'a, T: Subject> Session<'a, T> {
     }
 
     /// Writes a packet and its ack, and loses neither.
-    pub fn round_trip(&mut self) {
-        let packet = self.write(FULL_BUDGET);
+    pub fn round_trip(&mut self, budget: usize) {
+        let packet = self.write(budget);
         self.deliver(&packet, true);
+        accepted(self.eavesdropper.read(&packet));
         self.acknowledge(self.receivers[0].ack(), true);
     }
 
     /// Unless a lie was believed, the client soon has the server's world.
     pub fn assert_recovers(mut self) {
         self.advance();
-        let caught_up = (0..if self.honest { 8 } else { 2 }).any(|_| {
-            self.round_trip();
+        let caught_up = (0..if self.honest { 80 } else { 2 }).any(|_| {
+            self.round_trip(FULL_BUDGET);
             self.receivers[0].complete_tick() == Some(self.tick)
         });
         assert!(caught_up || !self.honest);

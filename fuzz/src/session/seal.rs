@@ -5,6 +5,11 @@ use pack_stream::Ack;
 
 /// The bytes of a packet that its checksum is mixed into.
 pub const MIXED_BYTES: usize = 3;
+/// The same in format 2.
+pub const V2_MIXED_BYTES: usize = 4;
+const SCRAMBLE: u32 = 0x9e37_79b1;
+/// The bit of an ack's `detail` that marks an offer, and the greatest number of such an ack.
+const OFFER: u64 = 31;
 
 #[derive(Pack)]
 struct Hello {
@@ -61,16 +66,45 @@ impl Key {
     pub fn packet(self, content: &[u8]) -> Vec<u8> {
         let (number, salt) = match (hello(content), content.first()) {
             (Some(hello), _) => (hello.number.into(), 0),
-            (None, first) => {
-                let ahead = first.unwrap_or(&0).wrapping_sub((self.newest << 1) as u8) as i8 >> 1;
-                (self.newest.wrapping_add_signed(ahead.into()), self.salt)
-            }
+            (None, first) => (self.number_near(first), self.salt),
         };
         let mixed = (number >> 7) as u32 & 0xff_ffff ^ checksum(content) ^ salt;
         [&mixed.to_le_bytes()[..MIXED_BYTES], content].concat()
     }
 
-    /// An ack with a sound check.
+    /// The same in format 2.
+    pub fn packet_v2(self, content: &[u8]) -> Vec<u8> {
+        let high = (self.number_near(content.first()) >> 7) as u32;
+        let key = self.salt ^ self.epoch.wrapping_mul(SCRAMBLE).rotate_left(16);
+        let greets = content.first().is_some_and(|first| first & 1 == 1);
+        let mask = if greets { 0 } else { key ^ high.wrapping_mul(SCRAMBLE) };
+        let check = (checksum(content) ^ mask) & u32::MAX >> 1;
+        let ones = check.count_ones() + content.iter().map(|byte| byte.count_ones()).sum::<u32>();
+        [&(check | ones << 31).to_le_bytes(), content].concat()
+    }
+
+    /// A packet with other content, in the format that it has.
+    pub fn changed(self, packet: &[u8], change: impl FnOnce(&[u8]) -> Vec<u8>) -> Vec<u8> {
+        if self.packet(&packet[MIXED_BYTES..]) == packet {
+            self.packet(&change(&packet[MIXED_BYTES..]))
+        } else {
+            self.packet_v2(&change(&packet[V2_MIXED_BYTES..]))
+        }
+    }
+
+    fn number_near(self, first_byte: Option<&u8>) -> u64 {
+        let ahead = first_byte.unwrap_or(&0).wrapping_sub((self.newest << 1) as u8) as i8 >> 1;
+        self.newest.wrapping_add_signed(ahead.into())
+    }
+
+    /// What a receiver that knows only format 1 would have said.
+    pub fn without_offer(self, ack: Ack) -> Ack {
+        let OpenAck { number, detail, .. } = decode(&encode(&ack).unwrap()).unwrap();
+        let has_offer = (1..=OFFER).contains(&number) && detail >> OFFER & 1 == 1;
+        if has_offer { self.ack(number, detail % (1 << OFFER)) } else { ack }
+    }
+
+    /// An ack of format 1 with a sound check.
     pub fn ack(self, number: u64, detail: u64) -> Ack {
         let key = if number == 0 { 0 } else { u64::from(self.epoch) | u64::from(self.salt) << 32 };
         let check = checksum([number, detail, key].map(u64::to_le_bytes).as_flattened());

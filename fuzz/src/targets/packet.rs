@@ -3,17 +3,18 @@
 use std::sync::LazyLock;
 
 use pack_core::{decode_prefix, encode};
-use pack_stream::{Model, Sender, Trainer, TrainerOptions};
+use pack_stream::{Model, Trainer, TrainerOptions};
 
 use crate::laws::{Subject, accepted};
 use crate::parts::{Parts, first_byte, join, number, split};
 use crate::samples::{Moving, World, borrowed, story};
-use crate::session::seal::MIXED_BYTES;
+use crate::session::seal::{MIXED_BYTES, V2_MIXED_BYTES};
 use crate::session::{FULL_BUDGET, Session};
 use crate::types::{Body, Entity};
 
 pub const MAX_HEAP: u64 = 4 << 20;
 const MAX_STEPS: usize = 16;
+const SHORT_BUDGET: usize = 34;
 
 // A step's first byte. The rest is its argument.
 /// A tick in which nothing is lost.
@@ -23,7 +24,8 @@ const WRITE: u8 = 1;
 /// One of the packets so far, counted from the newest.
 const DELIVER: u8 = 2;
 const ACK: u8 = 3;
-/// The next tick's packet, with some bits flipped and its checksum repaired.
+/// The next tick's packet, with some bits flipped and its checksum repaired. Its budget is short if
+/// the argument's length is even.
 const TAMPER: u8 = 4;
 /// A packet of the input's own, with its checksum repaired.
 const FORGE: u8 = 5;
@@ -31,10 +33,17 @@ const FORGE: u8 = 5;
 const FORGE_ACK: u8 = 6;
 /// The argument as it is, as a packet and as an ack.
 const NOISE: u8 = 7;
+/// Either side is reset or rebuilt.
 const RESET: u8 = 8;
 /// Packets that are lost: enough to fill the window.
 const FLOOD: u8 = 9;
-const STEP_KINDS: u8 = 10;
+/// As `FORGE`, in format 2.
+const FORGE_V2: u8 = 10;
+/// A tick under a budget, whose packet is acked but never reaches the client.
+const LIE: u8 = 11;
+/// Several lossless ticks under a budget so short that entities go in pieces.
+const TRICKLE: u8 = 12;
+const STEP_KINDS: u8 = 13;
 
 /// Worlds to replicate, and a model trained on them.
 pub(super) struct Game<T> {
@@ -55,21 +64,27 @@ impl<T: Moving> Game<T> {
         Self { story, model: trainer.finish() }
     }
 
-    /// The selector tells whether there is a model, and where in the story to start.
+    /// The selector tells whether there is a model, the format, and where in the story to start.
     fn session(&self, selector: u8) -> Session<'_, T> {
         let start = usize::from(selector >> 2) % self.story.len();
-        Session::new(&self.story[start..], (selector & 2 != 0).then_some(&self.model))
+        let mut session =
+            Session::new(&self.story[start..], (selector & 2 != 0).then_some(&self.model));
+        session.keeps_to_format_1 = selector >> 6 == 3;
+        session
     }
 
-    fn seeds(&self, selector: u8) -> [Vec<u8>; 3] {
+    fn seeds(&self, selector: u8) -> [Vec<u8>; 4] {
         let (mut session, mut honest) = (self.session(selector), Vec::new());
-        for _ in 0..4 {
+        for tick in 0..6 {
             session.advance();
-            let packet = session.write(FULL_BUDGET);
-            assert_eq!(session.key.packet(&packet[MIXED_BYTES..]), packet);
+            let packet = session.write(if tick < 3 { FULL_BUDGET } else { SHORT_BUDGET });
+            assert_eq!(session.key.changed(&packet, <[u8]>::to_vec), packet);
+            honest.push(match tick == 0 || session.keeps_to_format_1 {
+                true => [&[FORGE], &packet[MIXED_BYTES..]].concat(),
+                false => [&[FORGE_V2], &packet[V2_MIXED_BYTES..]].concat(),
+            });
             session.deliver(&packet, true);
             session.acknowledge(session.receivers[0].ack(), true);
-            honest.push([&[FORGE], &packet[MIXED_BYTES..]].concat());
         }
         let ack = [vec![NOISE], encode(&session.receivers[0].ack()).unwrap()].concat();
         let tampered =
@@ -82,7 +97,13 @@ impl<T: Moving> Game<T> {
             &[FORGE_ACK, 9, 5],
             &[RESET, selector],
         ];
-        [join(selector, &honest), join(selector, &tampered), join(selector, &rough)]
+        let in_pieces = [&[TRICKLE, 5][..], &[TAMPER, 0, 20, 1, 0], &[TRICKLE, 7], &[LIE, 40]];
+        [
+            join(selector, &honest),
+            join(selector, &tampered),
+            join(selector, &rough),
+            join(selector, &in_pieces),
+        ]
     }
 }
 
@@ -106,7 +127,7 @@ pub(super) fn run<T: Subject>(mut session: Session<'_, T>, steps: Parts<'_>) {
         match kind % STEP_KINDS {
             ROUND_TRIP => {
                 session.advance();
-                session.round_trip();
+                session.round_trip(FULL_BUDGET);
             }
             WRITE => {
                 session.advance();
@@ -120,9 +141,9 @@ pub(super) fn run<T: Subject>(mut session: Session<'_, T>, steps: Parts<'_>) {
             ACK => session.acknowledge(session.receivers[0].ack(), true),
             TAMPER => {
                 session.advance();
-                let packet = session.write(FULL_BUDGET);
-                let content = tampered(&packet[MIXED_BYTES..], argument);
-                session.deliver(&session.key.packet(&content), false);
+                let packet = session.write([SHORT_BUDGET, FULL_BUDGET][argument.len() % 2]);
+                let changed = session.key.changed(&packet, |content| tampered(content, argument));
+                session.deliver(&changed, false);
                 written.push(packet);
             }
             FORGE => session.deliver(&session.key.packet(argument), false),
@@ -134,8 +155,20 @@ pub(super) fn run<T: Subject>(mut session: Session<'_, T>, steps: Parts<'_>) {
                     session.acknowledge(ack, false);
                 }
             }
+            RESET if first & 8 != 0 => session.rebuild(first & 4 != 0),
             RESET if first & 4 == 0 => session.reset_receiver(),
-            RESET => session.senders.iter_mut().for_each(Sender::reset),
+            RESET => session.sender.reset(),
+            FORGE_V2 => session.deliver(&session.key.packet_v2(argument), false),
+            LIE => {
+                session.advance();
+                let packet = session.write(first.into());
+                accepted(session.eavesdropper.read(&packet));
+                session.acknowledge(session.eavesdropper.ack(), false);
+            }
+            TRICKLE => (0..first % 8).for_each(|_| {
+                session.advance();
+                session.round_trip(SHORT_BUDGET);
+            }),
             _ => written.extend((0..first % 70).map(|_| session.write(24)).last()),
         }
     }

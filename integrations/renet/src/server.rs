@@ -85,6 +85,9 @@ impl Server {
     pub fn send(&mut self) -> Result<usize> {
         self.tick += 1;
         self.frames.push(self.tick, (0..).zip(&self.ships))?;
+        for (id, error) in self.frames.rejections() {
+            eprintln!("ship {id} keeps its last good value: {error}");
+        }
         let (mut packet, mut sent) = ([0; BUDGET], 0);
         for (&client, sender) in &mut self.senders {
             let len = sender.write(&self.frames, &mut packet)?;

@@ -11,7 +11,7 @@ use pack_core::Pack;
 
 pub(crate) use self::history::Changes;
 use self::history::Lookup;
-use self::store::{Encodings, Head};
+use self::store::{Encodings, HEAD_BYTES};
 pub(crate) use self::store::{Life, Store};
 use super::encoder::Encoder;
 use super::error::{ReplicationError, Result};
@@ -139,11 +139,11 @@ impl<T: Pack> Frames<T> {
 
     #[inline]
     fn is_unchanged(&self, slot: usize, value: &T) -> bool {
-        let (entry, mut head) = (&self.store.entries[slot], Head::default());
-        let is_short = T::MAX_BITS.is_some_and(|bits| bits <= 8 * size_of::<Head>() as u64);
-        (is_short || entry.encoded.len() <= size_of::<Head>())
+        let (entry, mut head) = (&self.store.entries[slot], [0; HEAD_BYTES]);
+        let is_short = T::MAX_BITS.is_some_and(|bits| bits <= 8 * HEAD_BYTES as u64);
+        (is_short || entry.encoded.len() <= HEAD_BYTES)
             && pack_core::encode_into(value, &mut head).is_ok()
-            && head == entry.head
+            && entry.head.matches(&head)
     }
 
     #[inline(never)]

@@ -20,8 +20,28 @@ pub(crate) struct Life {
     pub born: u64,
 }
 
+pub(super) const HEAD_BYTES: usize = 24;
+
 /// The start of an encoding, padded with zeros.
-pub(super) type Head = [u8; 24];
+#[derive(Debug, Default)]
+pub(super) struct Head([u64; HEAD_BYTES / 8]);
+
+impl Head {
+    fn of(encoded: &[u8]) -> Self {
+        let (mut bytes, len) = ([0; HEAD_BYTES], encoded.len().min(HEAD_BYTES));
+        bytes[..len].copy_from_slice(&encoded[..len]);
+        Self(std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word])))
+    }
+
+    /// It goes by words, since a wider load of bytes that were just written would stall.
+    #[inline(always)]
+    pub fn matches(&self, bytes: &[u8; HEAD_BYTES]) -> bool {
+        self.0
+            .iter()
+            .zip(bytes.as_chunks().0)
+            .all(|(&word, &bytes)| word == u64::from_le_bytes(bytes))
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Entry {
@@ -210,7 +230,7 @@ impl Store {
         Encodings { full, public }: Encodings<'_>,
     ) -> pack_core::Result<()> {
         let entry = &mut self.entries[slot];
-        entry.head = std::array::from_fn(|at| full.get(at).copied().unwrap_or(0));
+        entry.head = Head::of(full);
         full.clone_into(&mut entry.encoded);
         if let Some(public) = public {
             public.clone_into(&mut self.public_encodings[slot]);

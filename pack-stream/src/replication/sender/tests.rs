@@ -35,6 +35,10 @@ enum Stance {
 }
 
 impl Body {
+    fn new() -> Self {
+        Self { aim: [0.0, 1.0, 0.0], ..Self::default() }
+    }
+
     fn step(&mut self, id: u64, rng: &mut Rng) {
         let mut rarely = |one_in| rng.u32(..one_in) == 0;
         if id.is_multiple_of(7) && !rarely(20) {
@@ -56,18 +60,48 @@ impl Body {
     }
 }
 
-#[test]
-fn batches_give_the_packets_of_the_scalar_coder() {
+/// Its array is long enough to be cut into groups.
+#[derive(Pack)]
+enum Entity {
+    Body(Body),
+    Ball(#[delta(scale = 0.1, predict = linear)] [f32; 2], #[delta] Option<u16>),
+    Crane(#[delta] [[u8; 1]; 20]),
+}
+
+impl Entity {
+    fn new(id: u64) -> Self {
+        match id % 3 {
+            0 => Self::Body(Body::new()),
+            1 => Self::Ball([0.0; 2], None),
+            _ => Self::Crane(Default::default()),
+        }
+    }
+
+    fn step(&mut self, id: u64, rng: &mut Rng) {
+        match self {
+            _ if rng.u8(..100) == 0 => *self = Self::new(rng.u64(..)),
+            Self::Body(body) => body.step(id, rng),
+            Self::Ball(position, spin) => {
+                position[0] += 0.3 + rng.f32();
+                *spin = (rng.u8(..30) > 0).then(|| spin.unwrap_or(0) + rng.u16(..3));
+            }
+            Self::Crane(joints) => {
+                joints[[id as usize % 20, rng.usize(..20)][rng.usize(..9) / 8]][0] += 1
+            }
+        }
+    }
+}
+
+fn compare<T: Pack>(new: fn(u64) -> T, step: fn(&mut T, u64, &mut Rng)) {
     for (seed, budget, lag) in [(1, 4000, 1), (2, 4000, 6), (3, 300, 3)] {
         let (mut rng, mut frames, mut receiver) =
-            (Rng::with_seed(seed), Frames::new(), Receiver::new());
-        let (mut batched, mut scalar) = (Sender::<Body>::new(), Sender::<Body>::new());
-        let body = |id| (id, Body { aim: [0.0, 1.0, 0.0], ..Body::default() });
-        let (mut bodies, mut acks) = (Vec::from_iter((0..150).map(body)), VecDeque::new());
+            (Rng::with_seed(seed), Frames::new(), Receiver::<T>::new());
+        let (mut batched, mut scalar) = (Sender::<T>::new(), Sender::<T>::new());
+        let (mut world, mut acks) = (Vec::from_iter((0..150).map(new)), VecDeque::new());
         let mut batched_updates = 0;
         for tick in 0..100 {
-            bodies.iter_mut().for_each(|(id, body)| body.step(*id, &mut rng));
-            frames.push(tick, bodies.iter().map(|(id, body)| (*id, body))).unwrap();
+            (0..).zip(&mut world).for_each(|(id, entity)| step(entity, id, &mut rng));
+            assert_eq!(frames.push(tick, (0..).zip(&world)), Ok(vec![]));
             scalar.link.prepare(&frames.store).unwrap();
             scalar.link.batch = None;
             let [packet, expected] = [&mut batched, &mut scalar].map(|sender| {
@@ -80,7 +114,7 @@ fn batches_give_the_packets_of_the_scalar_coder() {
             batched_updates += (0..6).filter(|&index| batch.bits(index).is_some()).count();
 
             if rng.u8(..10) > 0 {
-                Receiver::<Body>::read(&mut receiver, &packet).unwrap();
+                receiver.read(&packet).unwrap();
             }
             acks.push_back(receiver.ack());
             if let Some(ack) = (acks.len() >= lag).then(|| acks.pop_front()).flatten() {
@@ -89,4 +123,14 @@ fn batches_give_the_packets_of_the_scalar_coder() {
         }
         assert!(batched_updates > 100, "only {batched_updates} updates came from batches");
     }
+}
+
+#[test]
+fn batches_of_structs_give_the_packets_of_the_scalar_coder() {
+    compare(|_| Body::new(), Body::step);
+}
+
+#[test]
+fn batches_of_enums_and_groups_do_too() {
+    compare(Entity::new, Entity::step);
 }

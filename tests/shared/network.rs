@@ -13,6 +13,16 @@ pub struct Weather {
 impl Weather {
     pub const CLEAR: Self = Self { loss: 0.0, duplication: 0.0, delay: (1, 1) };
     pub const OUTAGE: Self = Self { loss: 1.0, ..Self::CLEAR };
+
+    pub fn random(random: &mut Rng) -> Self {
+        let least = random.u64(1..8);
+        let delay = (least, least + [0, 3, 20, 100][random.usize(..4)]);
+        match random.u8(..6) {
+            0 => Self::OUTAGE,
+            1 => Self::CLEAR,
+            _ => Self { loss: random.f64() / 2.0, duplication: 0.2, delay },
+        }
+    }
 }
 
 pub struct Network<M> {
