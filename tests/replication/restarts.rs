@@ -109,6 +109,17 @@ fn a_sender_follows_a_new_receiver() {
 }
 
 #[test]
+fn a_new_receiver_that_gets_copies_of_some_packets_misreads_none() {
+    let mut session = Session::new(circlers(3));
+    let packets = play(&mut session, 10);
+    session.receiver = Receiver::new();
+    packets[..3].iter().for_each(|packet| _ = session.read(packet));
+    for packet in &packets[4..] {
+        assert_eq!(session.receiver.read(packet), Err(ReplicationError::Unrecognized));
+    }
+}
+
+#[test]
 fn a_reset_of_a_rebuilt_peer_recovers() {
     let rebuilds: [fn(&mut Session<Body>); 2] = [
         |session| {

@@ -7,7 +7,6 @@ use pack_stream::Ack;
 pub const MIXED_BYTES: usize = 3;
 /// The same in format 2.
 pub const V2_MIXED_BYTES: usize = 4;
-const SCRAMBLE: u32 = 0x9e37_79b1;
 /// The bit of an ack's `detail` that marks an offer, and the greatest number of such an ack.
 const OFFER: u64 = 31;
 
@@ -33,6 +32,17 @@ struct OpenAck {
 /// Under the connection number 0.
 pub fn checksum(bytes: &[u8]) -> u32 {
     crc32fast::hash(&[&[0; 8], bytes].concat())
+}
+
+/// A packet of format 2 with a sound checksum. Unless it greets, it claims the key, the high bits of
+/// the number and the baseline of `model`.
+pub fn resealed(model: &[u8], content: &[u8]) -> Vec<u8> {
+    let (check, old) = model.split_first_chunk::<V2_MIXED_BYTES>().unwrap();
+    let greets = content.first().is_some_and(|first| first & 1 == 1);
+    let mask = if greets { 0 } else { u32::from_le_bytes(*check) ^ checksum(old) };
+    let check = (checksum(content) ^ mask) & u32::MAX >> 1;
+    let ones = check.count_ones() + content.iter().map(|byte| byte.count_ones()).sum::<u32>();
+    [&(check | ones << 31).to_le_bytes(), content].concat()
 }
 
 fn hello(content: &[u8]) -> Option<Hello> {
@@ -72,23 +82,12 @@ impl Key {
         [&mixed.to_le_bytes()[..MIXED_BYTES], content].concat()
     }
 
-    /// The same in format 2.
-    pub fn packet_v2(self, content: &[u8]) -> Vec<u8> {
-        let high = (self.number_near(content.first()) >> 7) as u32;
-        let key = self.salt ^ self.epoch.wrapping_mul(SCRAMBLE).rotate_left(16);
-        let greets = content.first().is_some_and(|first| first & 1 == 1);
-        let mask = if greets { 0 } else { key ^ high.wrapping_mul(SCRAMBLE) };
-        let check = (checksum(content) ^ mask) & u32::MAX >> 1;
-        let ones = check.count_ones() + content.iter().map(|byte| byte.count_ones()).sum::<u32>();
-        [&(check | ones << 31).to_le_bytes(), content].concat()
-    }
-
     /// A packet with other content, in the format that it has.
     pub fn changed(self, packet: &[u8], change: impl FnOnce(&[u8]) -> Vec<u8>) -> Vec<u8> {
         if self.packet(&packet[MIXED_BYTES..]) == packet {
             self.packet(&change(&packet[MIXED_BYTES..]))
         } else {
-            self.packet_v2(&change(&packet[V2_MIXED_BYTES..]))
+            resealed(packet, &change(&packet[V2_MIXED_BYTES..]))
         }
     }
 

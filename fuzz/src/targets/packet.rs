@@ -8,7 +8,7 @@ use pack_stream::{Model, Trainer, TrainerOptions};
 use crate::laws::{Subject, accepted};
 use crate::parts::{Parts, first_byte, join, number, split};
 use crate::samples::{Moving, World, borrowed, story};
-use crate::session::seal::{MIXED_BYTES, V2_MIXED_BYTES};
+use crate::session::seal::{MIXED_BYTES, V2_MIXED_BYTES, resealed};
 use crate::session::{FULL_BUDGET, Session};
 use crate::types::{Body, Entity};
 
@@ -37,7 +37,7 @@ const NOISE: u8 = 7;
 const RESET: u8 = 8;
 /// Packets that are lost: enough to fill the window.
 const FLOOD: u8 = 9;
-/// As `FORGE`, in format 2.
+/// The same in format 2, in place of the next tick's packet.
 const FORGE_V2: u8 = 10;
 /// A tick under a budget, whose packet is acked but never reaches the client.
 const LIE: u8 = 11;
@@ -158,7 +158,11 @@ pub(super) fn run<T: Subject>(mut session: Session<'_, T>, steps: Parts<'_>) {
             RESET if first & 8 != 0 => session.rebuild(first & 4 != 0),
             RESET if first & 4 == 0 => session.reset_receiver(),
             RESET => session.sender.reset(),
-            FORGE_V2 => session.deliver(&session.key.packet_v2(argument), false),
+            FORGE_V2 => {
+                session.advance();
+                let packet = session.write(FULL_BUDGET);
+                session.deliver(&resealed(&packet, argument), false);
+            }
             LIE => {
                 session.advance();
                 let packet = session.write(first.into());

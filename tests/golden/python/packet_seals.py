@@ -25,7 +25,8 @@ class Opened:
     checksum: int
     body: bytes
     # The top 14 bits of the digest up to the baseline.
-    greeting: int | None = None
+    digest: int | None = None
+    greets: bool = False
 
 
 @dataclass
@@ -70,13 +71,13 @@ class Seals:
             return self.greeting(packet[4] >> 1, checksum, packet[5:])
         require(self.salt is not None)
         mask ^= (self.salt or 0) ^ rotated(self.epoch * M, 16)
-        low = (mask * pow(M, -1, 2**31) % 2**31) << 7 | packet[4] >> 1
-        behind = (self.newest + 64 - low) % 2**38
-        require(behind < min(2**15, self.newest + 64))
-        return Opened(2, self.epoch, self.newest + 64 - behind, checksum, packet[5:])
+        digest, high = divmod(mask * pow(M, -1, 2**31) % 2**31, 2**17)
+        behind = (self.newest + 64 - (high << 7 | packet[4] >> 1)) % 2**24
+        require(behind < min(4096, self.newest + 64))
+        return Opened(2, self.epoch, self.newest + 64 - behind, checksum, packet[5:], digest)
 
     def greeting(self, low: int, checksum: int, rest: bytes) -> Opened:
         reader = PacketReader(rest)
         epoch, number, digest = reader.number(0), reader.number(0) << 7 | low, reader.unsigned(14)
         require(reader.unsigned(-reader.position % 8) == 0 and number > 0)
-        return Opened(2, epoch, number, checksum, rest[reader.position // 8 :], digest)
+        return Opened(2, epoch, number, checksum, rest[reader.position // 8 :], digest, greets=True)

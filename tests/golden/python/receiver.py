@@ -34,7 +34,7 @@ class Receiver:
         seals = Seals(self.connection, self.type_check, link.epoch, link.newest[0], link.salt)
         with suppress(Refused):
             opened = seals.open_2(packet)
-            if link.format != 1 or opened.greeting is not None:
+            if link.format != 1 or opened.greets:
                 return opened
         opened = seals.open_1(packet)
         require(link.format != 2 or packet[3] & 1 == 1)
@@ -46,14 +46,15 @@ class Receiver:
         link = self.new_link(opened.epoch) if opened.epoch > self.link.epoch else self.link
         reader = PacketReader(opened.body + bytes(opened.format == 2))
         repeat = reader.number(0) + 1 if reader.flag() else 0
-        if opened.epoch < link.epoch or (opened.number, repeat) <= link.newest:
-            return False
-
         distance = 64 if repeat else reader.number(3) + 1
-        require(distance <= min(64, opened.number))
+        require(opened.epoch == link.epoch and distance <= min(64, opened.number))
         base = opened.number - distance
         baseline = link.baseline(base)
-        require(opened.greeting in (None, baseline.digest >> 18))
+        is_stale = (opened.number, repeat) <= link.newest
+        require(opened.digest in (None, baseline.digest >> 18) or (is_stale and opened.greets))
+        if is_stale:
+            return False
+
         tick = (baseline.tick + distance + unzigzag(reader.number(0))) % 2**64
 
         body = Body(reader, opened.format, self.fields, baseline.slots, tick, Counter())
@@ -90,6 +91,6 @@ class Receiver:
             self.world.complete_tick = tick
 
         body.met.update([f"format {opened.format}", f"end {end}"])
-        body.met.update({"repeat": repeat > 0, "greeting": opened.greeting is not None})
+        body.met.update({"repeat": repeat > 0, "greeting": opened.greets})
         self.met += body.met
         return True

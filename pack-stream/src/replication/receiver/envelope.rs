@@ -4,13 +4,15 @@ use crate::replication::error::{ReplicationError, Result};
 use crate::replication::wire::seal::{v1, v2};
 use crate::replication::wire::{BitSource, Format, Greeting, Hello, Identity, WINDOW};
 
-/// A packet that has passed its checksum.
+/// A packet that has passed its checksum. With a digest and no greeting, that is part of the check.
 pub(super) struct Envelope<'a> {
     pub format: Format,
     pub introduction: Option<Introduction>,
     pub epoch: u32,
     pub number: u64,
     pub checksum: u32,
+    /// In format 2: the short digest of its baseline.
+    pub digest: Option<u16>,
     pub body: &'a [u8],
 }
 
@@ -18,7 +20,7 @@ pub(super) struct Envelope<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Introduction {
     Hello(Identity),
-    Greeting { digest: u64 },
+    Greeting,
 }
 
 /// What a receiver needs for the packets that have no introduction.
@@ -43,7 +45,7 @@ impl<'a> Envelope<'a> {
         let (format, checksum, body) = (Format::V2, seal.checksum, &packet[v2::BYTES..]);
         if !seal.is_greeting() {
             let salt = keys.salt.filter(|_| keys.format != Some(Format::V1))?;
-            let number =
+            let (number, digest) =
                 seal.number_up_to(keys.newest.saturating_add(WINDOW), v2::key(keys.epoch, salt))?;
             return Some(Self {
                 format,
@@ -51,14 +53,15 @@ impl<'a> Envelope<'a> {
                 epoch: keys.epoch,
                 number,
                 checksum,
+                digest: Some(digest),
                 body,
             });
         }
         let mut source = BitSource::new(body, Format::V1);
         let Greeting { epoch, high, digest } = Greeting::default().code(&mut source);
         let (number, body) = (seal.number(high), &body[source.finish_prefix()?..]);
-        let introduction = Some(Introduction::Greeting { digest });
-        Some(Self { format, introduction, epoch, number, checksum, body })
+        let introduction = Some(Introduction::Greeting);
+        Some(Self { format, introduction, epoch, number, checksum, digest: Some(digest), body })
     }
 
     fn open_v1(packet: &'a [u8], keys: Keys) -> Option<Self> {
@@ -73,6 +76,7 @@ impl<'a> Envelope<'a> {
                 epoch: keys.epoch,
                 number,
                 checksum,
+                digest: None,
                 body,
             });
         }
@@ -84,6 +88,7 @@ impl<'a> Envelope<'a> {
             epoch,
             number,
             checksum,
+            digest: None,
             body: &body[len..],
         })
     }

@@ -9,7 +9,8 @@ use super::envelope::{Envelope, Introduction, Keys};
 use super::watch::Watch;
 use crate::replication::baselines::{Baselines, Contents, UndoLog};
 use crate::replication::row::RowLayout;
-use crate::replication::wire::{Ack, AckClaim, Digest, Format, Greeting, Header, Identity, Offer};
+use crate::replication::wire::seal::v2::RECOGNIZED;
+use crate::replication::wire::{Ack, AckClaim, Digest, Format, Header, Identity, Offer};
 
 /// What to do with a sound packet of this epoch.
 pub(super) enum Standing {
@@ -31,6 +32,8 @@ pub(super) struct Link {
     pub baseline: u64,
     pub baselines: Baselines,
     baseline_digest: Digest,
+    /// The short digests of earlier baselines, by their numbers modulo its length.
+    earlier_digests: Box<[u16]>,
     /// The numbered packets applied since the baseline, in order.
     applied: VecDeque<Contents>,
     /// The number and the checksum of the first numbered packet applied.
@@ -50,6 +53,7 @@ impl Link {
             baseline: 0,
             baselines: Baselines::new(layout),
             baseline_digest: Digest::new(identity),
+            earlier_digests: vec![0; RECOGNIZED as usize].into(),
             applied: VecDeque::new(),
             salt: None,
             assembly: Assembly::default(),
@@ -74,15 +78,29 @@ impl Link {
             return if is_foreign { Standing::Foreign } else { Standing::Stale };
         }
         let agrees = match packet.introduction {
-            Some(Introduction::Greeting { digest }) => {
+            Some(Introduction::Greeting) => {
                 self.format != Some(Format::V1)
                     && self.newest.0 > 0
-                    && digest == self.digest(header.baseline).shortened(Greeting::DIGEST_BITS)
+                    && self.has_baseline_of(packet, header)
             }
             _ => true,
         };
         let is_in_reach = (self.baseline..=self.newest.0).contains(&header.baseline);
         if agrees && is_in_reach { Standing::Applies } else { Standing::Foreign }
+    }
+
+    /// Whether the packets that were applied here make the baseline that one in format 2 is built on.
+    pub fn has_baseline_of(&self, packet: &Envelope<'_>, header: &Header) -> bool {
+        let digest = match header.baseline {
+            number if number > self.newest.0 || number + RECOGNIZED < self.baseline => {
+                return false;
+            }
+            number if number < self.baseline => {
+                self.earlier_digests[(number % RECOGNIZED) as usize]
+            }
+            number => self.digest(number).short(),
+        };
+        packet.digest == Some(digest)
     }
 
     /// Of the packets applied up to `number`, which is not before the baseline.
@@ -113,6 +131,9 @@ impl Link {
     }
 
     pub fn commit(&mut self, packet: &Envelope<'_>, header: &Header, contents: Contents) {
+        for number in self.baseline..header.baseline {
+            self.earlier_digests[(number % RECOGNIZED) as usize] = self.digest(number).short();
+        }
         self.baseline_digest = self.digest(header.baseline);
         while let Some(acked) = self.applied.pop_front_if(|acked| acked.number <= header.baseline) {
             self.recycle(acked);

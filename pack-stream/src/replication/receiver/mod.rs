@@ -134,6 +134,12 @@ impl<T: Pack> Receiver<T> {
         mut source: S,
     ) -> Result<PacketStatus> {
         let header = Header { number: opened.number, ..Header::default() }.code(&mut source);
+        let rests_on_digest = opened.digest.is_some() && opened.introduction.is_none();
+        if rests_on_digest
+            && !(source.check().is_ok() && self.link.has_baseline_of(opened, &header))
+        {
+            return Err(ReplicationError::Unrecognized);
+        }
         source.check()?;
         let restarts = opened.epoch > self.link.epoch;
         let mut restarted = restarts.then(|| Link::new(&self.layout, self.identity, opened.epoch));

@@ -113,7 +113,7 @@ impl Session {
                 pack_core::encode_into(&hello, &mut bytes[seal..])?
             }
             Format::V2 if self.salt.is_none() || !self.is_in_step || header.repeat > 0 => {
-                let digest = self.digest.shortened(Greeting::DIGEST_BITS);
+                let digest = self.digest.short();
                 let mut writer = BitWriter::new(&mut bytes[seal..]);
                 Greeting { epoch: self.epoch, high: header.number >> v2::CLEAR_BITS, digest }
                     .code(&mut writer);
@@ -138,7 +138,7 @@ impl Session {
                 packet,
                 self.connection,
                 number,
-                salt.map(|salt| v2::key(self.epoch, salt)),
+                salt.map(|salt| (v2::key(self.epoch, salt), self.digest)),
             ),
         }
     }

@@ -52,12 +52,19 @@ pub(crate) struct Hello {
 pub(crate) struct Digest(pub u32);
 
 impl Digest {
+    pub const SHORT_BITS: u32 = 14;
+
     pub fn new(identity: Identity) -> Self {
         Self::default().then(identity.of_type ^ identity.of_model.unwrap_or(0))
     }
 
     pub fn then(self, checksum: u32) -> Self {
         Self((self.0.rotate_left(15) ^ checksum).wrapping_mul(0x9e37_79b1))
+    }
+
+    /// What a packet tells of its baseline's digest.
+    pub fn short(self) -> u16 {
+        self.shortened(Self::SHORT_BITS) as u16
     }
 
     /// Its highest bits.
@@ -74,19 +81,17 @@ pub(crate) struct Greeting {
     /// The number's bits that are not in the seal.
     pub high: u64,
     /// Of the baseline.
-    pub digest: u64,
+    pub digest: u16,
 }
 
 impl Greeting {
-    pub const DIGEST_BITS: u32 = 14;
-
     pub fn code(self, stream: &mut impl BitStream) -> Self {
         let epoch = u32::try_from(stream.number(self.epoch.into(), 0)).unwrap_or_else(|_| {
             stream.fail("its epoch has over 32 bits");
             0
         });
         let high = stream.number(self.high, 0);
-        Self { epoch, high, digest: stream.bits(self.digest, Self::DIGEST_BITS) }
+        Self { epoch, high, digest: stream.bits(self.digest.into(), Digest::SHORT_BITS) as u16 }
     }
 }
 
