@@ -49,6 +49,7 @@ replay! {
     message_model: 300,
     packet: 40,
     packet_model: 40,
+    peer: 200,
     plain: 1000,
     replay: 200,
     save: 1500,

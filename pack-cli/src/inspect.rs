@@ -1,10 +1,13 @@
 //! `packtool inspect`: what a replay or a save holds, and where its bits go.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use pack_cli::text::{counted, grouped, printable};
+use pack_core::TypeSchema;
+use pack_core::dynamic::Node;
 use pack_stream::{DynamicSave, FieldCost, FileSchema, Value};
 use serde::Serialize;
 
@@ -65,6 +68,9 @@ struct Cost {
     path: String,
     description: String,
     bits: f64,
+    /// In a replay: those of its variant, or else all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    updates: Option<u64>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -97,11 +103,22 @@ fn of_replay(replay: &mut Replay) -> Result<Inspection> {
         damaged_index: survey.damaged_index,
         damaged_ticks: survey.damage.into_iter().map(ends).collect(),
     };
+    let variants = match &replay.schema().type_schema()[TypeSchema::ROOT] {
+        Node::Enum(variants) if !variants.is_optional() => &variants[..],
+        _ => &[],
+    };
+    let of_variants: HashMap<_, _> =
+        variants.iter().map(|variant| &*variant.name).zip(survey.variant_updates).collect();
+    let with_updates = |cost: FieldCost| {
+        let mut prefixes = cost.path.match_indices('.').map(|(end, _)| &cost.path[..end]);
+        let updates = prefixes.find_map(|prefix| of_variants.get(prefix).copied());
+        Cost { updates: updates.or(Some(survey.updates)), ..cost.into() }
+    };
     Ok(Inspection {
         contents: Contents::Replay(recording),
         bytes: survey.file_len,
         schema: lines(replay.schema()),
-        fields: survey.field_costs.into_iter().map(Cost::from).collect(),
+        fields: survey.field_costs.into_iter().map(with_updates).collect(),
     })
 }
 
@@ -109,7 +126,7 @@ fn of_save(save: &DynamicSave) -> Result<Inspection> {
     let mut fields: Vec<_> = save.field_costs()?.into_iter().map(Cost::from).collect();
     let bits = save.file_len() as f64 * 8.0 - fields.iter().map(|field| field.bits).sum::<f64>();
     let description = "schema, checksum, padding".into();
-    fields.push(Cost { path: "(container)".into(), description, bits });
+    fields.push(Cost { path: "(container)".into(), description, bits, updates: None });
     Ok(Inspection {
         contents: Contents::Save {
             entropy_coded: save.is_entropy_coded(),
@@ -123,7 +140,7 @@ fn of_save(save: &DynamicSave) -> Result<Inspection> {
 
 impl From<FieldCost> for Cost {
     fn from(FieldCost { path, description, bits, .. }: FieldCost) -> Self {
-        Self { path, description, bits }
+        Self { path, description, bits, updates: None }
     }
 }
 
@@ -164,14 +181,15 @@ impl Inspection {
         let headings = ["field", "bytes", "share", "bits an update"];
         let mut table = Table::new(&headings[..if updates.is_some() { 4 } else { 3 }], 1);
         let all = self.bytes as f64 * 8.0;
-        let fields = self.fields.iter().map(|field| (&*field.path, field.bits));
-        for (path, bits) in fields.chain([("total", all)]) {
+        let fields =
+            self.fields.iter().map(|field| (&*field.path, field.bits, updates.and(field.updates)));
+        for (path, bits, updates) in fields.chain([("total", all, updates)]) {
             let cells = [
                 if path.is_empty() { "(value)" } else { path }.into(),
                 format!("{:.1}", bits / 8.0),
                 format!("{:.1}%", 100.0 * bits / all),
             ];
-            let mean = updates.map(|updates| format!("{:.2}", bits / updates as f64));
+            let mean = updates.map(|updates| format!("{:.2}", bits / updates.max(1) as f64));
             table.push(cells.into_iter().chain(mean));
         }
         table

@@ -5,17 +5,20 @@ mod codebook;
 mod dump;
 mod inspect;
 mod json;
+mod leaves;
 mod output;
+mod page;
 mod schema;
 mod stored;
 mod table;
+mod tune;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Choose bit widths from your own data, and look inside replays and saves
+/// Choose bit widths from your own data, tune packets, and look inside replays and saves
 #[derive(Parser)]
 #[command(name = "packtool", version)]
 struct Arguments {
@@ -26,6 +29,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Analyze(Box<analyze::Options>),
+    Tune(tune::Options),
     Inspect(inspect::Options),
     Dump(dump::Options),
     Schema(schema::Options),
@@ -35,6 +39,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Analyze(options) => analyze::run(&options),
+        Command::Tune(options) => tune::run(&options),
         Command::Inspect(options) => inspect::run(&options),
         Command::Dump(options) => dump::run(&options),
         Command::Schema(options) => schema::run(&options),

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pack_cli::text::printable;
 use pack_stream::AtomicFile;
@@ -61,6 +61,20 @@ pub fn check_output(output: Option<&Path>, input: Option<&Path>) -> Result<()> {
         };
     };
     bail!("cannot write {}: {fault}", output.display())
+}
+
+/// The same for an HTML report.
+pub fn check_report(report: Option<&Path>, input: Option<&Path>) -> Result<()> {
+    ensure!(
+        !report.is_some_and(is_standard),
+        "--report needs a file, since the results go to standard output"
+    );
+    check_output(report, input)
+}
+
+/// An input's name without its folders, since a report gets passed around.
+pub fn short_name(path: &Path) -> String {
+    input_name(path.file_name().map_or(path, Path::new))
 }
 
 /// Whether a path stands for standard input or output.

@@ -2,18 +2,20 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use pack_core::{Cause, Limits, TypeSchema};
 use pack_stream::{
-    DynamicReplay, DynamicSave, FileError, FileKind, FileSchema, ReplayOptions, SaveOptions,
+    DynamicReplay, DynamicSave, FileError, FileKind, FileSchema, Frame, Message, ReplayOptions,
+    SaveOptions,
 };
 
-use crate::output::{input_name, is_standard};
+use crate::output::{input_name, is_standard, progress};
 
 /// The file, and how much reading it may take.
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Source {
     /// The file; - for standard input
     pub file: PathBuf,
@@ -45,6 +47,19 @@ impl Source {
         };
         work(self.open().map_err(explained).map_err(named)?)
             .map_err(|error| if error.is::<FileError>() { named(explained(error)) } else { error })
+    }
+
+    /// The same limits for another file.
+    pub fn of(&self, file: &Path) -> Self {
+        Self { file: file.into(), ..*self }
+    }
+
+    /// As [`with`](Self::with), for a command that takes only replays.
+    pub fn with_replay<T>(&self, work: impl FnOnce(Replay) -> Result<T>) -> Result<T> {
+        self.with(|stored| match stored {
+            Stored::Replay(replay) => work(*replay),
+            _ => bail!("{} is no replay; a `Recorder` writes one", input_name(&self.file)),
+        })
     }
 
     /// The error for a command that needs values, when the file is a schema.
@@ -118,4 +133,30 @@ fn remedy(error: &FileError) -> Option<&'static str> {
 /// The schema of a replay's events.
 pub fn event_schema(replay: &Replay) -> Result<&FileSchema> {
     replay.event_schema().context("the replay was recorded without events")
+}
+
+/// Gives `take` each frame within `ticks`, for as long as it returns true. It passes over damage,
+/// and returns warnings of that.
+pub fn each_frame(
+    replay: Replay,
+    ticks: RangeInclusive<u64>,
+    mut take: impl FnMut(Frame<'_, Message, Message>) -> Result<bool>,
+) -> Result<Vec<String>> {
+    let (bar, mut warnings) = (progress("Reading", Some(replay.frame_count())), Vec::new());
+    let mut replay = replay.into_messages();
+    let mut step = replay.seek(*ticks.start()).map(|()| true);
+    loop {
+        match step {
+            Ok(true) => bar.inc(1),
+            Ok(false) => return Ok(warnings),
+            Err(error @ FileError::DamagedChunk { .. }) => {
+                warnings.push(format!("{error}, and is left out"))
+            }
+            Err(error) => return Err(error.into()),
+        }
+        step = match replay.next_frame() {
+            Ok(Some(frame)) if frame.tick() <= *ticks.end() => Ok(take(frame)?),
+            other => other.map(|_| false),
+        };
+    }
 }

@@ -29,6 +29,7 @@
 //! | Send what changed | [`encode_delta`], [`encode_delta_into`], [`decode_delta`], [`apply_delta`] |
 //! | Put several in one packet | [`BitWriter`], [`BitReader`] |
 //! | See what quantizing does | [`snap`], [`clamped`], [`layout`], [`profile`] |
+//! | Draw between two values | [`interpolate`] |
 //! | Size a buffer | [`max_bytes`], [`max_delta_bytes`], [`bit_len`] |
 //! | Check a peer's types | [`fingerprint`] |
 //! | Read and write values without their Rust type | [`TypeSchema`], [`dynamic`] |

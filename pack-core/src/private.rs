@@ -6,12 +6,15 @@ pub use core::option::Option::{None, Some};
 pub use core::primitive::{f64, i128, u32, usize};
 pub use core::result::Result::{self, Ok};
 
+pub use crate::api::interpolate::{duplicate, interpolate_over};
 pub use crate::codec::{
     Argument, Axes, DeltaSpec, GeometryKind, IntegerSpec, QuantKind, QuantSpec, Spec, WholeNumber,
 };
 pub use crate::coder::*;
 pub use crate::ecosystem::ThroughSerde;
-pub use crate::schema::{Field, Identity, Schema, Tagging, VariantSpec, assign_tags};
+pub use crate::schema::{
+    Field, Identity, Interpolation, Schema, Tagging, VariantSpec, assign_tags,
+};
 pub use crate::stream::write_default;
 
 /// For `#[derive(Columns)]`.
@@ -55,6 +58,6 @@ pub mod entropy {
 /// The walker's engine, which shares one budget among many values.
 #[cfg(feature = "alloc")]
 pub mod walk {
-    pub use crate::dynamic::schema::{from_stored, graph};
+    pub use crate::dynamic::schema::{from_stored, graph, stored_marks};
     pub use crate::walk::*;
 }

@@ -123,6 +123,13 @@ impl<'a> Variant<'a> {
     pub fn wire_fields(&self) -> impl Iterator<Item = &Field<'a>> {
         self.fields.iter().filter(|field| !field.is_skipped())
     }
+
+    /// The field that another's `velocity` names, and its position among those on the wire.
+    pub fn velocity_of(&self, field: &Field<'_>) -> Option<(usize, &Field<'a>)> {
+        let named: Member = syn::parse2(field.pack.get("velocity")?.value.clone()).ok()?;
+        let mut fields = self.wire_fields().enumerate();
+        fields.find(|(_, other)| other.member == named && other.number != field.number)
+    }
 }
 
 impl<'a> Field<'a> {

@@ -19,7 +19,7 @@ use syn::{DeriveInput, parse_macro_input};
 ///
 /// | Attribute | On | Keys |
 /// |---|---|---|
-/// | `#[pack]` | a field | `bits`, `range`, `varint`, `max_len`, `skip`, `default`, `with`, `serde`, `offset`, `recursive`, `rename`, `moved`, `owner_only` |
+/// | `#[pack]` | a field | `bits`, `range`, `varint`, `max_len`, `skip`, `default`, `with`, `serde`, `offset`, `recursive`, `rename`, `moved`, `owner_only`, `discrete`, `teleport`, `velocity` |
 /// | `#[pack]` | a variant | `tag`, `weight`, `rename` |
 /// | `#[pack]` | the type | `bits`, `max_bits`, `tag_bits`, `crate`, `bound` |
 /// | `#[quant]` | a field | `bits`, `min`, `max`, `step`, `max_error`, `strict`, and one of `exact_zero`, `wrap`, `axis`, `half`, `direction`, `rotation`, `smallest_three`, `axis_angle`, `hex`, `fcc`, `bcc` |

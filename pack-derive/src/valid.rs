@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
-use crate::ast::{Container, Field};
+use crate::ast::{Container, Field, Variant};
 use crate::attr::codecs::{Codec, NAMED_CODECS, PARAMETERS};
 use crate::attr::{Entry, Keys};
 use crate::errors::Errors;
@@ -25,6 +25,7 @@ pub fn check(container: &mut Container<'_>, errors: &mut Errors) {
             // After a misspelt key, the complaint that it is missing would be a second error.
             field.invalid = field.invalid || report(check_field(field));
         }
+        variant.wire_fields().for_each(|field| _ = report(velocity(variant, field)));
         report(unique_names(variant.wire_fields().map(|field| {
             (
                 field.name.as_str(),
@@ -84,11 +85,28 @@ fn tags(container: &Container<'_>) -> Verdict {
     }
 }
 
+fn velocity(variant: &Variant<'_>, field: &Field<'_>) -> Verdict {
+    // It may name a field whose own mistake is reported already.
+    let is_settled =
+        variant.velocity_of(field).is_some() || variant.fields.iter().any(|field| field.invalid);
+    match field.pack.get("velocity") {
+        Some(entry) if !is_settled => Err((
+            entry.span,
+            format!(
+                "`{}` is no other field here that is sent; write `velocity = ` and such a field's name",
+                entry.value
+            ),
+        )),
+        _ => Ok(()),
+    }
+}
+
 fn check_field(field: &Field<'_>) -> Verdict {
     const INTEGER: [&str; 3] = ["bits", "range", "varint"];
     let Field { pack, quant, delta, .. } = field;
     exclusive(pack, &INTEGER)?;
     exclusive(pack, &["with", "serde"])?;
+    exclusive(pack, &["discrete", "teleport", "velocity"])?;
 
     let attribute =
         |keys: &Keys, key| keys.span.map(|span| Entry { key, span, value: <_>::default() });

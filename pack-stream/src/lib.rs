@@ -44,24 +44,30 @@
 //! | Keep clients' entities up to date | [`Frames`], [`Sender`], [`Receiver`], [`Ack`] | [`ReplicationOptions`] |
 //! | See where their bytes go | [`Sender::profile`], [`PacketProfile`] | |
 //! | Make those packets smaller | [`Trainer`], [`Model`] | [`TrainerOptions`] |
+//! | Draw them smoothly | [`Timeline`] | |
+//! | Read a peer that has another version of a type | [`Translator`], [`Receiver::for_peer`], [`InputReceiver::for_peer`], [`compare`] | |
 //! | Send a client's inputs | [`InputSender`], [`InputReceiver`], [`InputAck`] | [`InputOptions`] |
 //! | Record and play a match | [`Recorder`], [`Replay`] | [`RecorderOptions`], [`ReplayOptions`] |
 //! | Save and load a value | [`save`], [`load`], [`save_to_bytes`], [`load_from_bytes`] | [`SaveOptions`] |
 //! | Read a file without its Rust type | [`DynamicReplay`], [`DynamicSave`], [`Value`] | |
+//! | Replicate without a Rust type | [`Message`] | |
 //! | Test that old files still open | [`assert_replay_fixture`], [`assert_save_fixture`] | |
 //!
-//! Packets need the same type on both sides, and fail with a [`ReplicationError`]. Files carry
-//! their schema, so they outlive changes to the type, and fail with a [`FileError`]. The guides and
-//! the formats are in the repository's `docs` folder.
+//! Packets fail with a [`ReplicationError`]. Files carry their schema, so they outlive changes to the
+//! type, and fail with a [`FileError`]. The guides and the formats are in the repository's `docs`
+//! folder.
 
 mod file;
+mod message;
 mod replay;
 mod replication;
+mod timeline;
 
 pub use file::{
-    AtomicFile, DynamicSave, FieldCost, FileError, FileKind, FileSchema, SaveOptions, Value,
-    assert_save_fixture, load, load_from_bytes, save, save_to_bytes,
+    AtomicFile, DynamicSave, FieldCost, FileError, FileKind, FileSchema, SaveOptions, SchemaChange,
+    Value, assert_save_fixture, compare, load, load_from_bytes, save, save_to_bytes,
 };
+pub use message::Message;
 pub use replay::{
     ChunkInfo, DynamicReplay, Frame, NoEvents, Recorder, RecorderOptions, Replay, ReplayOptions,
     Survey, assert_replay_fixture,
@@ -70,8 +76,9 @@ pub use replication::{
     ALWAYS, Ack, AckStatus, Despawn, DespawnCause, Entities, EntityEvent, Frames, InputAck,
     InputEvent, InputOptions, InputReceiver, InputSender, Model, PacketCost, PacketProfile,
     PacketStatus, Priority, Receiver, ReplicationError, ReplicationOptions, SendStats, Sender,
-    Trainer, TrainerOptions,
+    Trainer, TrainerOptions, Translator,
 };
+pub use timeline::Timeline;
 
 /// What the tests share with this crate. Nothing here is part of the API.
 #[doc(hidden)]

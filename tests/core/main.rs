@@ -9,6 +9,7 @@ mod errors;
 mod hostile;
 mod hygiene;
 mod integers;
+mod interpolation;
 mod layout;
 mod long_records;
 mod quantizers;

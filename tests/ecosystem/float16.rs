@@ -29,3 +29,9 @@ fn a_long_run_and_its_delta_are_those_of_the_bits() {
     assert_eq!(delta, encode_delta(&base, &bits).unwrap());
     assert_eq!(encode(&decode_delta(&floats(&base), &delta).unwrap()), encode(&bits));
 }
+
+#[test]
+fn it_is_interpolated_as_a_number() {
+    let [a, b, between] = [1.0, 4.0, 2.5].map(f16::from_f32);
+    assert_eq!(pack_core::interpolate(&a, &b, 0.5), between);
+}

@@ -171,3 +171,17 @@ fn glams_aligned_masks_are_their_arrays() {
     assert_eq!(encode(&masks).unwrap(), [0b011_0101]);
     assert_eq!(decode(&[0b011_0101]), Ok(masks));
 }
+
+#[test]
+fn a_quaternion_type_is_interpolated_along_its_arc_with_no_codec() {
+    use pack_core::interpolate;
+
+    let turn = |half: f32| Unit::new_unchecked(Quaternion::new(half.cos(), 0.0, 0.0, half.sin()));
+    assert!((interpolate(&turn(0.0), &turn(1.0), 0.25).k - 0.25f32.sin()).abs() < 1e-6);
+    let turn = glam033::Quat::from_rotation_z;
+    assert!(interpolate(&turn(0.0), &-turn(2.0), 0.25).abs_diff_eq(turn(0.5), 1e-6));
+    let (x, y) = (glam033::Vec4::X, glam033::Vec4::Y);
+    assert_eq!(interpolate(&x, &y, 0.5), (x + y) / 2.0);
+    let diagonal = interpolate(&Vector3::<f32>::x_axis(), &Vector3::y_axis(), 0.5);
+    assert!((diagonal.x - 0.5f32.sqrt()).abs() < 1e-6 && (diagonal.y - diagonal.x).abs() < 1e-6);
+}

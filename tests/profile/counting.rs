@@ -100,7 +100,7 @@ speed    4.75  55.9%    50.0%  2 (50.0%)  1..=13              0..=10
 target   1.00  11.8%    25.0%             None 50%, Some 50%
 target?  1.00  11.8%    50.0%             2..=2               0..=15
 
-// speed: stops the clamping, costs about 0.5 bits a record, errs by up to 0.01292
+// speed: stops the clamping, costs about 0.5 bits a record, errs by up to 0.01292; its range fits only what was seen
 #[quant(bits = 9, min = 0.4, max = 13.6)]
 "
     );

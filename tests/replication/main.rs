@@ -16,6 +16,7 @@ mod model;
 #[path = "../shared/network.rs"]
 mod network;
 mod owners;
+mod patches;
 mod pieces;
 mod profile;
 mod queries;
@@ -24,4 +25,5 @@ mod scaling;
 mod shapes;
 mod simulation;
 mod support;
+mod timeline;
 mod whole_game;

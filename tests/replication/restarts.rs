@@ -166,3 +166,16 @@ fn inputs_that_start_over_are_an_error() {
     let statuses = Vec::from_iter((0..5).map(|tick| send(&mut client, tick)));
     assert_eq!(statuses.last(), Some(&Err(ReplicationError::InputRestarted)));
 }
+
+#[test]
+fn a_world_is_not_complete_while_it_holds_an_entity_of_the_sender_before() {
+    let mut session = Session::new(circlers(3));
+    session.unacked();
+    session.sender = Sender::new();
+    session.world.remove(&2);
+    session.packet();
+    session.unacked();
+    assert_eq!((session.receiver.len(), session.receiver.complete_tick()), (3, Some(1)));
+    session.sender.ack(session.receiver.ack());
+    recover(&mut session);
+}

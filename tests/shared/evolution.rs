@@ -81,7 +81,11 @@ pub fn check(choices: &[u8], mixes: bool) -> Outcome {
     match (result, migration(value.clone())) {
         (Ok(()), Some(expected)) if loaded == bits(&new, &expected) => Outcome::Loaded,
         (Err(FileError::Incompatible { .. }), None) => Outcome::Refused,
-        (Err(FileError::Incompatible { reason, .. }), _) if reason.contains("unclear") => {
+        // A tuple that gains a newtype round it as its first field loses one looks like two that changed their lengths.
+        (Err(FileError::Incompatible { reason, .. }), _)
+            if reason.contains("unclear")
+                || maker.rewraps && reason.contains("would be dropped") =>
+        {
             Outcome::Unclear
         }
         (result, expected) => panic!("{old:?}\n{new:?}\n{value:?}\n{expected:?}\n{result:?}"),

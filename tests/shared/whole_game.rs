@@ -88,7 +88,7 @@ impl Game {
     fn change_world(&mut self) {
         let random = &mut self.random;
         for (id, unit) in &mut self.world {
-            if (id + self.tick / 32) % 3 == 0 {
+            if (id + self.tick / 32).is_multiple_of(3) {
                 Rc::make_mut(unit).change(random);
             }
         }

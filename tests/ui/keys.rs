@@ -35,4 +35,25 @@ struct FloatRange(#[pack(range = 0.0..=1.0)] f32);
 #[derive(Pack)]
 struct Private(#[pack(owner_only)] u8);
 
+#[derive(Pack)]
+struct Marks {
+    #[pack(velocity = sped)]
+    misspelt: f32,
+    #[pack(velocity = itself)]
+    itself: f32,
+}
+
+#[derive(Pack)]
+struct Both(#[pack(discrete, teleport)] u8);
+
+#[derive(Pack)]
+struct Velocities {
+    #[pack(velocity = flat)]
+    position: [f32; 3],
+    flat: [f32; 2],
+    #[pack(velocity = speed)]
+    count: u32,
+    speed: f32,
+}
+
 fn main() {}

@@ -10,6 +10,7 @@ pub mod input;
 pub mod message_model;
 pub mod packet;
 pub mod packet_model;
+pub mod peer;
 pub mod plain;
 pub mod replay;
 pub mod save;

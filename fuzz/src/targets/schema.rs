@@ -14,23 +14,31 @@ const CHECKSUM_BYTES: usize = 8;
 
 pub fn seeds() -> Vec<Vec<u8>> {
     fn of<T: Subject>(count: usize) -> Vec<Vec<u8>> {
-        let (random, schema) = (&mut Rng::with_seed(2), TypeSchema::of::<T>().to_bytes());
+        let (random, schema) = (&mut Rng::with_seed(2), unsealed::<T>());
         let seed = |base: &T| {
             let delta = encode_delta(base, &near(base, random)).unwrap();
-            join(0, &[&schema[..schema.len() - CHECKSUM_BYTES], &encode(base).unwrap(), &delta])
+            join(0, &[&schema, &encode(base).unwrap(), &delta])
         };
         many(count).iter().map(seed).collect()
     }
     [of::<Entity>(30), of::<Part>(60), of::<Tree>(10), of::<Vec<(Order, Particle)>>(10)].concat()
 }
 
+/// A `.schema` file without its checksum.
+pub(super) fn unsealed<T: Subject>() -> Vec<u8> {
+    let bytes = TypeSchema::of::<T>().to_bytes();
+    bytes[..bytes.len() - CHECKSUM_BYTES].into()
+}
+
+pub(super) fn loaded(unsealed: &[u8]) -> Option<TypeSchema> {
+    let hash = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let checksum = unsealed.iter().fold(0xcbf2_9ce4_8422_2325, hash).to_le_bytes();
+    accepted(TypeSchema::from_bytes(&[unsealed, &checksum].concat()))
+}
+
 pub fn check(input: &[u8]) {
     let [schema, message, delta] = split(input).1.several();
-    let hash = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    let checksum = schema.iter().fold(0xcbf2_9ce4_8422_2325, hash).to_le_bytes();
-    let Some(schema) = accepted(TypeSchema::from_bytes(&[schema, &checksum].concat())) else {
-        return;
-    };
+    let Some(schema) = loaded(schema) else { return };
     assert_eq!(TypeSchema::from_bytes(&schema.to_bytes()).unwrap(), schema);
     assert!(schema.to_json().is_ascii());
     assert!(!schema.to_string().contains(|c: char| c.is_control() && c != '\n'));

@@ -1,12 +1,13 @@
 //! One of the library's codecs, built at run time, beside the attribute that declares it.
 
 use pack_cli::tracks::Row;
-use pack_core::dynamic::{Codes, Component, FloatWidth, Leaf};
+use pack_core::dynamic::{Codes, Component, FloatWidth, Leaf, Primitive};
 use pack_core::geometry::{Precision, VectorQuantizer};
 use pack_core::{Float, InvalidCodec, Quantizer};
 use serde::Serialize;
 
 use super::region::Region;
+use super::replay::Declared;
 
 type Built = Result<Codec, Box<InvalidCodec>>;
 
@@ -18,6 +19,12 @@ pub struct Codec {
     pub bits: Option<u32>,
     pub attribute: String,
     pub field_type: String,
+    /// What to know before pasting it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<&'static str>,
+    /// The field that it is for, if that is known. `attribute` then has its `#[delta]` too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
     /// The longest step along an axis.
     pub resolution: Option<f64>,
     /// The greatest error of any value in range.
@@ -78,6 +85,21 @@ impl Codec {
 
     pub fn rotation(kind: Geometry, bits: u32, float: FloatWidth) -> Built {
         for_float!(float, geometric(kind, bits, None, float))
+    }
+
+    pub fn declared(field: &Declared) -> Self {
+        let float = if field.leaf.primitive() == Primitive::Float(FloatWidth::F64) {
+            FloatWidth::F64
+        } else {
+            FloatWidth::F32
+        };
+        Self::new("declared", field.leaf.attributes().join(" "), field.leaf, float)
+    }
+
+    /// The same in place of a field's own codec, with that field's other keys.
+    pub fn for_field(self, field: &Declared) -> Self {
+        let attribute = self.leaf.with_keys_of(&field.leaf).attributes().join(" ");
+        Self { attribute, field: Some(field.path.clone()), ..self }
     }
 
     fn grid_of<F: Float>(range: &Region, bits: &[u32], float: FloatWidth) -> Built {
@@ -154,6 +176,8 @@ impl Codec {
             bits: None,
             attribute,
             field_type,
+            notes: Vec::new(),
+            field: None,
             resolution: None,
             error_bound: 0.0,
             leaf: leaf.with_delta(),

@@ -6,37 +6,40 @@ mod measure;
 mod options;
 mod present;
 mod region;
+mod replay;
 mod report;
 mod suggest;
 mod sweep;
 
 use std::fs::File;
-use std::io;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 pub use options::Options;
 use pack_cli::tracks::{ReadOptions, Tracks};
+use pack_stream::FileKind;
+use replay::Fields;
 use sweep::Analysis;
 
-use crate::output::{self, check_output, input_name, is_standard, progress, write_to};
+use crate::output::{self, check_report, input_name, is_standard, progress, short_name, write_to};
+use crate::stored::Source;
 
 pub fn run(options: &Options) -> Result<()> {
     let report = options.report.as_deref();
-    ensure!(
-        !report.is_some_and(is_standard),
-        "--report needs a file, since the results go to standard output"
-    );
-    check_output(report, options.tracks.as_deref())?;
-    let (name, tracks) = match &options.tracks {
-        // A report gets passed around, so it leaves out the folders.
-        Some(path) => (
-            input_name(path.file_name().map_or(path, Path::new)),
-            read(path, options).with_context(|| input_name(path))?,
+    check_report(report, options.tracks.as_deref())?;
+    let (name, (tracks, fields)) = match &options.tracks {
+        Some(path) if options.field.is_some() || is_replay(path) => (
+            short_name(path),
+            Source::default().of(path).with_replay(|file| replay::read(file, options))?,
         ),
-        None => ("the demo path".into(), demo::tracks()?),
+        Some(path) => (
+            short_name(path),
+            (read(path, options).with_context(|| input_name(path))?, Fields::default()),
+        ),
+        None => ("the demo path".into(), (demo::tracks()?, Fields::default())),
     };
-    let analysis = Analysis::of(&tracks, options)?;
+    let analysis = Analysis::of(&tracks, &fields, options)?;
     for warning in &analysis.warnings {
         output::tell("warning", warning);
     }
@@ -52,6 +55,17 @@ pub fn run(options: &Options) -> Result<()> {
             Ok(present::write_text(out, &analysis)?)
         }
     })
+}
+
+/// It looks at no pipe but standard input, whose bytes it can leave unread.
+fn is_replay(path: &Path) -> bool {
+    let starts_so = |input: &mut dyn BufRead| {
+        input.fill_buf().is_ok_and(|start| FileKind::of(start) == Some(FileKind::Replay))
+    };
+    if is_standard(path) {
+        return starts_so(&mut io::stdin().lock());
+    }
+    path.is_file() && File::open(path).is_ok_and(|file| starts_so(&mut BufReader::new(file)))
 }
 
 fn read(path: &Path, options: &Options) -> Result<Tracks> {

@@ -7,8 +7,8 @@ use pack_cli::tracks::{ColumnChoice, Decimal};
 /// Measure what each bit width costs and loses on your own tracks
 #[derive(clap::Args)]
 pub struct Options {
-    /// A CSV file with columns x, y and perhaps z, tick, entity, qx, qy, qz, qw; - for standard input
-    #[arg(value_name = "TRACKS.csv", required_unless_present = "demo")]
+    /// A CSV file with columns x, y and perhaps z, tick, entity, qx, qy, qz, qw, or a replay; - for standard input
+    #[arg(value_name = "FILE", required_unless_present = "demo")]
     pub tracks: Option<PathBuf>,
 
     /// Use a built-in synthetic path in place of a file
@@ -50,6 +50,14 @@ pub struct Options {
     /// Also write the results, with plots, as one HTML page
     #[arg(long, value_name = "OUT.html")]
     pub report: Option<PathBuf>,
+
+    /// In a replay: the field of the positions, as Player.position [default: the only vector]
+    #[arg(long, value_name = "PATH", help_heading = "Reading the file", conflicts_with_all = ["demo", "columns", "decimal"])]
+    pub field: Option<String>,
+
+    /// In a replay: the field of the rotations
+    #[arg(long, value_name = "PATH", help_heading = "Reading the file", requires = "field")]
+    pub rotation_field: Option<String>,
 
     /// Columns by name or number, as in x=east,y=north,tick=1,entity=none; or just the axes, as in east,north
     #[arg(long, value_name = "LIST", help_heading = "Reading the file")]

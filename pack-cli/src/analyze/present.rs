@@ -159,14 +159,21 @@ pub fn declaration(row: &Measurement) -> String {
         row.delta_bits.filter(|&bits| codec.bits.is_none() || bits < row.bits_per_vector + 1.0);
     let delta = delta_bits.map_or_else(String::new, |bits| format!(", {bits:.1} as a delta"));
     let unit = if codec.is_rotation() { " degrees" } else { "" };
-    let mut lines = vec![
-        format!(
-            "// {size}{delta}; error at most {}{unit}, and {} on this data",
-            figure(codec.error_bound),
-            figure(row.max_error)
-        ),
-        codec.attribute.clone(),
-    ];
+    let mut lines = vec![format!(
+        "// {size}{delta}; error at most {}{unit}, and {} on this data",
+        figure(codec.error_bound),
+        figure(row.max_error)
+    )];
+    lines.extend(codec.notes.iter().map(|note| format!("// {note}")));
+    lines.push(codec.attribute.clone());
+    if let Some(path) = &codec.field {
+        lines.push(format!(
+            "{}: {},",
+            printable(path.rsplit('.').next().unwrap_or(path)),
+            codec.field_type
+        ));
+        return lines.join("\n");
+    }
     if codec.bits.is_some() && delta_bits.is_some() {
         lines.push("#[delta]".into());
     }

@@ -9,10 +9,14 @@ use super::Options;
 use super::codec::{self, Codec, Geometry, narrowest};
 use super::measure::{Measurement, measure};
 use super::region::{AXES, Region};
+use super::replay::Fields;
 use super::suggest;
 
 /// Ticks a second, where neither the user nor the file gives them.
 const USUAL_RATE: f64 = 60.0;
+
+const FITTED_RANGE: &str = "the range is only this file's, with a margin, and clamps what lies outside; --min and --max set it";
+const KEEP_KEYS: &str = "keep the field's `predict` and `strict`, if it has them";
 
 /// All that `analyze` finds. This is also its JSON.
 #[derive(Serialize)]
@@ -42,9 +46,15 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn of(tracks: &Tracks, options: &Options) -> Result<Self> {
+    pub fn of(tracks: &Tracks, fields: &Fields, options: &Options) -> Result<Self> {
         let seen = Region::around(tracks.dimensions, tracks.rows().map(|row| row.position));
-        let range = seen.with_margin().with_ends(&options.min, &options.max)?;
+        let declared = fields.position.as_ref().and_then(|field| {
+            let ends = (0..tracks.dimensions).map(|axis| field.leaf.bounds(axis));
+            ends.collect::<Option<(Vec<_>, Vec<_>)>>().map(|(min, max)| Region { min, max })
+        });
+        let is_fitted = declared.is_none() && (options.min.is_empty() || options.max.is_empty());
+        let range =
+            declared.unwrap_or_else(|| seen.with_margin()).with_ends(&options.min, &options.max)?;
         let mut analysis = Self {
             rows: tracks.row_count() as u64,
             skipped_rows: tracks.skipped_rows,
@@ -78,6 +88,8 @@ impl Analysis {
                 analysis.warnings.push("the suggestions widen the range, since a clamped point can be any distance off".into());
             }
             suggestions = suggest::for_positions(&range, max_error)?;
+            let ranged = suggestions.iter_mut().filter(|codec| is_fitted && codec.bits.is_some());
+            ranged.for_each(|codec| codec.notes.push(FITTED_RANGE));
         }
         if let Some(max_angle) = options.max_angle {
             ensure!(
@@ -103,7 +115,39 @@ impl Analysis {
             analysis.rotations,
             analysis.suggestions,
         ] = lengths.map(|length| measured.by_ref().take(length).collect());
+        analysis.fit_suggestions_to(tracks, fields)?;
         Ok(analysis)
+    }
+
+    /// Gives each the other keys of its field, and drops those that are no smaller than its codec.
+    fn fit_suggestions_to(&mut self, tracks: &Tracks, fields: &Fields) -> Result<()> {
+        let (suggestions, rate) = (std::mem::take(&mut self.suggestions), self.rate);
+        for (field, is_rotation) in [(&fields.position, false), (&fields.rotation, true)] {
+            let mut own = Vec::from_iter(
+                suggestions.iter().filter(|row| row.codec.is_rotation() == is_rotation).cloned(),
+            );
+            match field {
+                None => own.iter_mut().for_each(|row| row.codec.notes.push(KEEP_KEYS)),
+                Some(_) if own.is_empty() => {}
+                Some(field) => {
+                    let now = measure(tracks, vec![Codec::declared(field)], rate)?.remove(0);
+                    let size = |row: &Measurement| row.delta_bits.unwrap_or(row.bits_per_vector);
+                    let has_delta = field.leaf.differenced() == Some(field.leaf);
+                    own.retain(|row| {
+                        size(row) < if has_delta { size(&now) } else { now.bits_per_vector }
+                    });
+                    own.iter_mut().for_each(|row| row.codec = row.codec.clone().for_field(field));
+                    self.warnings.extend(own.is_empty().then(|| {
+                        format!(
+                            "no codec that meets the error is smaller than that of `{}`",
+                            field.path
+                        )
+                    }));
+                }
+            }
+            self.suggestions.extend(own);
+        }
+        Ok(())
     }
 
     fn warn_of_data(&mut self) {

@@ -127,29 +127,34 @@ impl Tracks {
         Ok(tracks)
     }
 
-    /// One entity's path, with a position and a rotation for each tick.
+    /// Rows in any order, of which all or none have a rotation.
     ///
     /// # Errors
-    /// If the path is empty, or too long for memory.
-    pub fn from_path(
-        path: impl IntoIterator<Item = ([f64; 3], [f32; 4])>,
+    /// If there are none, or too many for memory.
+    pub fn from_rows(
+        dimensions: usize,
+        rows: impl IntoIterator<Item = Row>,
     ) -> Result<Self, ReadError> {
         let mut store = Store::default();
-        for (line, (position, rotation)) in (0..).zip(path) {
+        for (line, Row { tick, entity, position, rotation }) in (0..).zip(rows) {
+            let name = entity.to_string();
+            let entity = Some(&*name);
             store.push(&Record {
                 line,
-                tick: Some(line as f64),
+                tick: Some(tick),
                 side_time: None,
-                entity: None,
+                entity,
                 position,
-                rotation: Some(rotation),
+                rotation,
             })?;
         }
-        let order = store.order_by_tick();
-        if order.is_empty() {
-            return Err(ReadError::in_file("the path is empty"));
+        let mut order = store.order_by_tick();
+        let ticks = order.chunk_by(|&a, &b| store.same_tick(a, b)).count() as u64;
+        if ticks == 0 {
+            return Err(ReadError::in_file("there are no rows"));
         }
-        Ok(Self { ticks: order.len() as u64, store, order, dimensions: 3, ..Self::default() })
+        store.group_by_entity(&mut order);
+        Ok(Self { ticks, store, order, dimensions, ..Self::default() })
     }
 
     /// How many rows there are.

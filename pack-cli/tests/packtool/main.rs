@@ -2,6 +2,7 @@
 
 mod analyze;
 mod codebook;
+mod compare;
 mod dump;
 mod inspect;
 mod pasting;
@@ -10,3 +11,4 @@ mod refusing;
 mod samples;
 mod schema;
 mod tool;
+mod tune;

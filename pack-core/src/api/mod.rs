@@ -3,10 +3,12 @@
 mod decode;
 mod describe;
 mod encode;
+pub(crate) mod interpolate;
 
 pub use decode::*;
 pub use describe::*;
 pub use encode::*;
+pub use interpolate::interpolate;
 
 #[cfg(feature = "alloc")]
 pub use crate::coder::clamped;

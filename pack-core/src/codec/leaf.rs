@@ -128,6 +128,15 @@ impl Leaf {
         }
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn set_strict(&mut self, strict: bool) {
+        match &mut self.form {
+            Form::Scalars { axes, .. } => axes.iter_mut().for_each(|axis| axis.strict = strict),
+            Form::Wide(_) => {}
+            Form::Geometry(geometry) => geometry.strict = strict,
+        }
+    }
+
     /// Bounds on one code. Only [`contains`](Self::contains) tells which codes stand for a value.
     #[inline]
     pub const fn domain(&self, axis: usize) -> Domain {

@@ -1,6 +1,7 @@
 //! Codecs map values to integer codes and back. Nothing else touches floats.
 
 mod axes;
+mod blend;
 mod change;
 pub(crate) mod edits;
 pub(crate) mod geometry;
@@ -19,6 +20,7 @@ pub(crate) mod table;
 mod wide;
 
 pub use axes::{Codes, MAX_AXES, Raw};
+pub use blend::{Blend, UnitVector};
 pub(crate) use change::{read_change, write_change};
 pub use geometry::{Geometry, GeometryKind};
 pub use grid::{Grid, GridKind};

@@ -3,7 +3,7 @@
 
 use super::{Attributes, Encoder, Member};
 use crate::bits::bits_for;
-use crate::codec::Spec;
+use crate::codec::{Primitive, Spec};
 use crate::diagnostic::{Number, Text};
 use crate::schema::{Field, MAX_TAG_BITS, Schema, Shape, Tagging, VariantSpec};
 use Number::Uint;
@@ -29,6 +29,33 @@ pub const fn owner_only<F: Member>(name: &'static str) {
     if !matches!(F::Codec::TARGET.shape, Shape::Enum { optional: true, .. }) {
         fail(
             "{}: `owner_only` needs an `Option`, since all but the owner get `None`; wrap the type in one",
+            &[Number::Text(name)],
+        );
+    }
+}
+
+/// That a field and its velocity are alike.
+#[track_caller]
+pub const fn velocity<F: Member, V: Member>(name: &'static str) {
+    const fn axes(schema: &Schema) -> usize {
+        match schema.shape {
+            Shape::Leaf(leaf)
+                if matches!(leaf.primitive(), Primitive::Float(_))
+                    && leaf.unit_vector().is_none()
+                    && schema.unit.is_none() =>
+            {
+                if let Some(len) = leaf.array_len() {
+                    len
+                } else {
+                    1
+                }
+            }
+            _ => 0,
+        }
+    }
+    if axes(F::Codec::SCHEMA) == 0 || axes(F::Codec::SCHEMA) != axes(V::Codec::SCHEMA) {
+        fail(
+            "{}: it and its `velocity` must both be floats, or vectors of as many floats, and no directions or rotations",
             &[Number::Text(name)],
         );
     }

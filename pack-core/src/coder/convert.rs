@@ -4,7 +4,8 @@ use core::marker::PhantomData;
 
 use super::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, read_change};
 use crate::bits::Word;
-use crate::schema::Schema;
+use crate::codec::{Blend, MAX_AXES, UnitVector};
+use crate::schema::{Schema, Shape};
 use crate::{Cause, Pack, Result};
 
 /// Converts any type, a foreign one too, to and from a [`Pack`] type, for `#[pack(with = …)]`.
@@ -42,6 +43,17 @@ pub trait Convert<T> {
     /// Converting is exact, and the packed form is only a view of the value.
     #[doc(hidden)]
     const TRANSPARENT: bool = false;
+
+    /// What the packed form stands for, if it is a vector of unit length.
+    #[doc(hidden)]
+    const UNIT: Option<UnitVector> = None;
+
+    /// The value between two, if their packed forms don't tell it.
+    #[doc(hidden)]
+    #[inline]
+    fn between(_a: &T, _b: &T, _t: f64) -> Option<T> {
+        None
+    }
 
     /// The heap that unpacking takes, which counts against the decoder's limit.
     #[doc(hidden)]
@@ -115,7 +127,9 @@ fn unpack<C: Convert<T>, T>(packed: C::Packed, source: &mut impl Source) -> Flow
 impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
     const SCHEMA: &'static Schema = &{
         let packed = *<Auto<A> as Encoder<C::Packed>>::SCHEMA;
-        Schema { lossy: packed.lossy || !C::TRANSPARENT, ..packed }
+        let is_unit = C::UNIT.is_some() && matches!(packed.shape, Shape::Leaf(_));
+        let unit = if is_unit { C::UNIT } else { packed.unit };
+        Schema { lossy: packed.lossy || !C::TRANSPARENT, unit, ..packed }
     };
     const FITS_WORD: bool = C::TRANSPARENT && <Auto<A> as Encoder<C::Packed>>::FITS_WORD;
 
@@ -207,5 +221,22 @@ impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
     #[inline]
     fn duplicate(value: &T, _: u32) -> Result<T, Cause> {
         cause(C::pack(value).and_then(C::unpack))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn interpolate(a: &T, b: &T, blend: &Blend) -> Result<T, Cause> {
+        if let Some(between) = C::between(a, b, blend.t) {
+            return Ok(between);
+        }
+        let (Ok(from), Ok(to)) = (C::pack(a), C::pack(b)) else { return Self::duplicate(a, 0) };
+        let blend =
+            Blend { unit: const { <Self as Encoder<T>>::SCHEMA.unit }.or(blend.unit), ..*blend };
+        // A converter may refuse what lies between two good values.
+        C::unpack(Auto::<A>::interpolate(&from, &to, &blend)?).or_else(|_| cause(C::unpack(from)))
+    }
+
+    #[inline]
+    fn floats(value: &T) -> [f64; MAX_AXES] {
+        C::pack(value).map_or([0.0; MAX_AXES], |packed| Auto::<A>::floats(&packed))
     }
 }

@@ -48,7 +48,7 @@ macro_rules! record {
         $type:ty { $($field:ident = $name:expr, $value:ty, $attributes:ty;)* } $($finish:tt)*
     ) => {
         const _: () = {
-            use $crate::coder::{Auto, Build, Decoder, Flow, Item, Reading, Record, Source};
+            use $crate::coder::{Auto, Build, Combine, Flow, Item, Reading, Record, Source};
             use $crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
             use $crate::schema::{Field, Schema};
 
@@ -83,8 +83,8 @@ macro_rules! record {
                 }
 
                 #[inline]
-                fn rebuild(value: &Self, depth: u32) -> Result<Self, $crate::Cause> {
-                    Ok(Self { $($field: Auto::<$attributes>::duplicate(&value.$field, depth)?),* })
+                fn combine<M: Combine>(a: &Self, b: &Self, maker: &M) -> Result<Self, $crate::Cause> {
+                    Ok(Self { $($field: maker.field::<Auto<$attributes>, _>(&a.$field, &b.$field)?),* })
                 }
             }
         };
@@ -116,7 +116,7 @@ macro_rules! enumeration {
         $crate::coder::declare::passes_attributes_on!([$($param),*] $type);
 
         const _: () = {
-            use $crate::coder::{Attributes, Auto, Build, Decoder, Flow, Item, Reading, Record};
+            use $crate::coder::{Attributes, Auto, Build, Combine, Flow, Item, Reading, Record};
             use $crate::coder::{Source, Stop, Visit, VisitMut, VisitPairs, member_schema};
             use $crate::schema::{Field, Schema, Tagging, Variant};
 
@@ -180,11 +180,12 @@ macro_rules! enumeration {
                 }
 
                 #[inline]
-                fn rebuild(value: &Self, depth: u32) -> Result<Self, $crate::Cause> {
-                    Ok(match value {
-                        $(Self::$variant(value) => Self::$variant(Auto::<A>::duplicate(value, depth)?),)*
-                        $(Self::$bare => Self::$bare,)?
-                    })
+                fn combine<M: Combine>(a: &Self, b: &Self, maker: &M) -> Result<Self, $crate::Cause> {
+                    match (a, b) {
+                        $((Self::$variant(a), Self::$variant(b)) => maker.field::<Auto<A>, $value>(a, b).map(Self::$variant),)*
+                        $((Self::$bare, Self::$bare) => Ok(Self::$bare),)?
+                        _ => Err($crate::Cause::InvalidCode),
+                    }
                 }
             }
         };

@@ -23,7 +23,9 @@ pub use nested::Nested;
 pub use probe::clamped;
 pub use probe::{Observer, observe, observe_delta};
 pub(crate) use record::is_straight;
-pub use record::{Build, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs};
+pub use record::{
+    Build, Combine, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs,
+};
 #[cfg(feature = "simd")]
 pub(crate) use record::{INLINE_BITS, MOST_FIELDS_INLINE};
 pub use record::{apart, group, invalid_field, member_schema};
@@ -33,7 +35,7 @@ pub use source::{Collect, Source};
 
 use crate::Cause;
 use crate::bits::Word;
-use crate::codec::{Primitive, Spec};
+use crate::codec::{Blend, MAX_AXES, Primitive, Spec};
 use crate::schema::Schema;
 
 /// A type that can be encoded and decoded. Derive it; for a foreign type, see [`Convert`].
@@ -205,6 +207,24 @@ pub trait Decoder<T> {
     /// Copies all but the skipped fields, so that no type needs `Clone`.
     fn duplicate(value: &T, depth: u32) -> Result<T, Cause>;
 
+    /// The value between two. By default it is the first.
+    #[inline]
+    fn interpolate(a: &T, _: &T, _: &Blend) -> Result<T, Cause> {
+        Self::duplicate(a, u32::MAX)
+    }
+
+    /// The components of a leaf of floats.
+    #[inline]
+    fn floats(_: &T) -> [f64; MAX_AXES] {
+        [0.0; MAX_AXES]
+    }
+
+    /// As [`interpolate`](Self::interpolate). An array goes straight to the heap.
+    #[cfg(feature = "alloc")]
+    fn interpolate_boxed(a: &T, b: &T, blend: &Blend) -> Result<Box<T>, Cause> {
+        Self::interpolate(a, b, blend).map(Box::new)
+    }
+
     /// As [`decode`](Self::decode). An array goes straight to the heap.
     #[cfg(feature = "alloc")]
     fn decode_boxed<S: Source>(source: &mut S) -> Flow<Box<T>> {
@@ -262,6 +282,21 @@ impl<T: Decode, A: Attributes> Decoder<T> for Auto<A> {
     #[inline]
     fn duplicate(value: &T, depth: u32) -> Result<T, Cause> {
         T::Decoder::<A>::duplicate(value, depth)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn interpolate(a: &T, b: &T, blend: &Blend) -> Result<T, Cause> {
+        T::Decoder::<A>::interpolate(a, b, blend)
+    }
+
+    #[inline]
+    fn floats(value: &T) -> [f64; MAX_AXES] {
+        T::Decoder::<A>::floats(value)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn interpolate_boxed(a: &T, b: &T, blend: &Blend) -> Result<Box<T>, Cause> {
+        T::Decoder::<A>::interpolate_boxed(a, b, blend)
     }
 
     #[cfg(feature = "alloc")]

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::{Decoder, Encoder, Faults, Flow, Sink, Source, check};
 use crate::Cause;
 use crate::bits::Word;
+use crate::codec::Blend;
 use crate::limits::StackBound;
 use crate::schema::Schema;
 
@@ -88,5 +89,9 @@ impl<T, C: Decoder<T>> Decoder<T> for Nested<C> {
 
     fn duplicate(value: &T, depth: u32) -> Result<T, Cause> {
         C::duplicate(value, depth.checked_sub(1).ok_or(Cause::TooDeep)?)
+    }
+
+    fn interpolate(a: &T, b: &T, blend: &Blend) -> Result<T, Cause> {
+        C::interpolate(a, b, blend)
     }
 }

@@ -6,8 +6,8 @@ use super::fingerprint::{MAX_DEPTH, MAX_EXPANDED};
 use super::schema::Annotation;
 use super::{KeyOrder, TypeSchema};
 use crate::bits::{BitString, WriteBits, pieces};
-use crate::codec::{Form, Leaf};
-use crate::schema::Fnv;
+use crate::codec::UnitVector;
+use crate::schema::{Fnv, Interpolation};
 use crate::walk::stored::{Reader, Writer, at_most};
 use crate::walk::{Budget, DefaultValue, Field, Graph, InvalidSchema, Node, Skipper};
 use crate::{BitReader, BitWriter, Limits};
@@ -17,6 +17,8 @@ type Result<T> = core::result::Result<T, InvalidSchema>;
 pub(super) const VERSION: u8 = 1;
 const MAX_LEN: u64 = 1 << 24;
 const MAX_TYPE_NAME_LEN: u64 = 1 << 16;
+const UNITS: [Option<UnitVector>; 3] =
+    [None, Some(UnitVector::Direction), Some(UnitVector::Rotation)];
 const KEY_ORDERS: [KeyOrder; 3] = [KeyOrder::Custom, KeyOrder::Ascending, KeyOrder::Encoded];
 
 impl TypeSchema {
@@ -114,7 +116,11 @@ fn body(bytes: &[u8]) -> Result<&[u8]> {
 fn write_annotation(node: &Node, annotation: &Annotation, writer: &mut Writer<'_>) {
     writer.number(annotation.derived.map_or(0, |index| index as u64 + 1));
     match node {
-        Node::Leaf(leaf) => _ = writer.flag(leaf.is_strict()),
+        Node::Leaf(leaf) => {
+            writer.flag(leaf.is_strict());
+            let unit = UNITS.iter().position(|&unit| unit == annotation.unit);
+            writer.number(unit.expect("every kind has a number") as u64);
+        }
         Node::Struct(fields) => fields.iter().for_each(|field| write_marks(field, writer)),
         Node::Set { .. } | Node::Map { .. } => {
             let order = KEY_ORDERS.iter().position(|&order| order == annotation.order);
@@ -129,6 +135,12 @@ fn write_marks(field: &Field, writer: &mut Writer<'_>) {
     writer.flag(field.moved.is_some());
     field.moved.into_iter().for_each(|moved| _ = writer.flag(moved));
     writer.flag(field.owner_only);
+    writer.number(match field.interpolation {
+        Interpolation::Natural => 0,
+        Interpolation::Discrete => 1,
+        Interpolation::Teleport => 2,
+        Interpolation::Velocity(position) => 3 + position as u64,
+    });
     let default = default_bits(field);
     writer.flag(default.is_some());
     if let Some((bytes, len)) = default {
@@ -156,9 +168,13 @@ fn read_annotation(node: &mut Node, types: usize, reader: &mut Reader<'_>) -> Re
     }
     let mut annotation = Annotation { derived: derived.map(|i| i as usize), ..Default::default() };
     match node {
-        Node::Leaf(leaf) => set_strict(leaf, reader.flag()?),
+        Node::Leaf(leaf) => {
+            leaf.set_strict(reader.flag()?);
+            annotation.unit = UNITS[at_most(reader.number()?, 2, "kinds of unit vector")? as usize];
+        }
         Node::Struct(fields) => {
-            fields.iter_mut().try_for_each(|field| read_marks(field, reader))?
+            let count = fields.len() as u64;
+            fields.iter_mut().try_for_each(|field| read_marks(field, count, reader))?
         }
         Node::Set { .. } | Node::Map { .. } => {
             let order = KEY_ORDERS.get(reader.bits(2)? as usize);
@@ -171,17 +187,16 @@ fn read_annotation(node: &mut Node, types: usize, reader: &mut Reader<'_>) -> Re
     Ok(annotation)
 }
 
-fn set_strict(leaf: &mut Leaf, strict: bool) {
-    match &mut leaf.form {
-        Form::Scalars { axes, .. } => axes.iter_mut().for_each(|axis| axis.strict = strict),
-        Form::Wide(_) => {}
-        Form::Geometry(geometry) => geometry.strict = strict,
-    }
-}
-
-fn read_marks(field: &mut Field, reader: &mut Reader<'_>) -> Result<()> {
+fn read_marks(field: &mut Field, fields: u64, reader: &mut Reader<'_>) -> Result<()> {
     field.moved = reader.flag()?.then(|| reader.flag()).transpose()?;
     field.owner_only = reader.flag()?;
+    field.interpolation = match reader.number()? {
+        0 => Interpolation::Natural,
+        1 => Interpolation::Discrete,
+        2 => Interpolation::Teleport,
+        mark if mark - 3 < fields => Interpolation::Velocity(mark as usize - 3),
+        _ => return Err(InvalidSchema::new("a velocity is a field that it lacks")),
+    };
     if reader.flag()? {
         let mut bits = BitString::EMPTY;
         for (_, count) in pieces(0..reader.number()?) {

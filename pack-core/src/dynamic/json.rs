@@ -6,7 +6,8 @@ use alloc::{format, vec, vec::Vec};
 use super::bytes::{VERSION, default_bits};
 use super::{KeyOrder, TypeSchema};
 use crate::codec::table::Parameter;
-use crate::codec::{Form, Geometry, Leaf, Length, Primitive, ScalarCodec};
+use crate::codec::{Form, Geometry, Leaf, Length, Primitive, ScalarCodec, UnitVector};
+use crate::schema::Interpolation;
 use crate::walk::{Field, Node, NodeId, Variant};
 
 /// A member of an object: its name, and its value as JSON. One with no value is left out.
@@ -41,7 +42,13 @@ impl TypeSchema {
             members
         };
         let (kind, members) = match self[id] {
-            Node::Leaf(ref leaf) => ("leaf", leaf_members(leaf)),
+            Node::Leaf(ref leaf) => {
+                let unit = self.annotations[id].unit.map(|unit| match unit {
+                    UnitVector::Direction => string("direction"),
+                    UnitVector::Rotation => string("rotation"),
+                });
+                ("leaf", [leaf_members(leaf), vec![("unit", unit)]].concat())
+            }
             Node::Struct(ref fields) => {
                 ("struct", vec![member("fields", list(fields.iter().map(field)))])
             }
@@ -72,7 +79,13 @@ fn field(field: &Field) -> String {
         member("node", field.node),
         optional("default", default_bits(field).map(|(bytes, _)| string(&hex(bytes)))),
         optional("moved", field.moved),
-        optional("owner_only", field.owner_only.then_some(true)),
+        flag("owner_only", field.owner_only),
+        match field.interpolation {
+            Interpolation::Natural => ("", None),
+            Interpolation::Discrete => flag("discrete", true),
+            Interpolation::Teleport => flag("teleport", true),
+            Interpolation::Velocity(position) => member("velocity", position),
+        },
     ])
 }
 

@@ -46,6 +46,7 @@ mod json;
 mod leaf;
 mod part;
 mod read_delta;
+mod retune;
 pub(crate) mod schema;
 mod walker;
 mod write_delta;
@@ -54,6 +55,7 @@ pub use leaf::Component;
 pub use schema::{KeyOrder, TypeSchema};
 pub use walker::{WalkError, Walker};
 
-pub use crate::codec::{Codes, FloatWidth, Leaf, Length, Primitive};
+pub use crate::codec::{Codes, FloatWidth, Leaf, Length, Primitive, UnitVector};
+pub use crate::schema::Interpolation;
 pub use crate::walk::{DefaultValue, Field, InvalidSchema, Node, NodeId};
 pub use crate::walk::{Sink, Source, Variant, Variants};

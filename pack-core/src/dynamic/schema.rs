@@ -6,6 +6,7 @@ use core::fmt;
 use core::ops::Index;
 
 use crate::Encode;
+use crate::codec::UnitVector;
 use crate::coder::schema_of;
 use crate::schema::{Schema, Shape};
 use crate::walk::{Field, Graph, InvalidSchema, Node, NodeId};
@@ -49,6 +50,7 @@ pub(super) struct Annotation {
     pub derived: Option<usize>,
     pub order: KeyOrder,
     pub exact_keys: bool,
+    pub unit: Option<UnitVector>,
 }
 
 /// The order in which a set's or a map's entries are written. Any order decodes.
@@ -86,14 +88,14 @@ impl TypeSchema {
                 })
             });
             let (Shape::Set { key, .. } | Shape::Map { key, .. }) = schema.shape else {
-                return Annotation { derived, ..Annotation::default() };
+                return Annotation { derived, unit: schema.unit, ..Annotation::default() };
             };
             let order = match (schema.ordered && key.is_exact(), key.custom_order) {
                 (false, _) => KeyOrder::Encoded,
                 (true, false) => KeyOrder::Ascending,
                 (true, true) => KeyOrder::Custom,
             };
-            Annotation { derived, order, exact_keys: key.is_exact() }
+            Annotation { derived, order, exact_keys: key.is_exact(), unit: None }
         };
         let annotations = schemas.into_iter().map(annotate).collect();
         Self { graph, types, annotations, is_complete: true }
@@ -101,7 +103,7 @@ impl TypeSchema {
 
     /// Whether it came from a Rust type, and not from a save or a replay.
     ///
-    /// Those hold no type names, defaults, `strict` or facts about keys. What is written by such a
+    /// Those hold no type names, defaults or facts about keys, and only a replay's entities keep `strict` and `owner_only`. What is written by such a
     /// schema still decodes as the Rust type, but may differ from that type's own bytes: entries
     /// keep their order, and a delta holds a changed set or map whole.
     pub fn is_complete(&self) -> bool {
@@ -137,6 +139,18 @@ impl TypeSchema {
         Some(&self.types[self.annotations[node].derived?])
     }
 
+    /// What a leaf stands for, if its codec or its type makes it a vector of unit length.
+    pub fn unit_vector(&self, node: NodeId) -> Option<UnitVector> {
+        let Node::Leaf(leaf) = &self[node] else { return None };
+        leaf.unit_vector().or(self.annotations[node].unit)
+    }
+
+    /// The first path that leads to each node, with no indices: `players[].position`. An `Option`
+    /// and its value have the same. The names come from the schema, unescaped.
+    pub fn paths(&self) -> Vec<String> {
+        self.graph.paths()
+    }
+
     /// The order of a set's or a map's entries.
     pub fn key_order(&self, node: NodeId) -> KeyOrder {
         self.annotations[node].order
@@ -164,11 +178,40 @@ impl fmt::Display for TypeSchema {
     }
 }
 
-/// The schema that a save or a replay holds.
-pub fn from_stored(bytes: &[u8]) -> Result<TypeSchema, InvalidSchema> {
-    let graph = Graph::from_stored(bytes)?;
+/// The schema that a save or a replay holds. `marks` has a bit for each leaf and each field, in the
+/// order of the nodes, for `strict` and for `owner_only`. Those that are missing are clear.
+pub fn from_stored(bytes: &[u8], marks: &[bool]) -> Result<TypeSchema, InvalidSchema> {
+    let mut graph = Graph::from_stored(bytes)?;
+    if !marks.is_empty() {
+        let (mut nodes, mut marks) = (graph.nodes().to_vec(), marks.iter());
+        let mut next = || marks.next() == Some(&true);
+        for node in &mut nodes {
+            match node {
+                Node::Leaf(leaf) => leaf.set_strict(next()),
+                Node::Struct(fields) => {
+                    fields.iter_mut().for_each(|field| field.owner_only = next())
+                }
+                _ => {}
+            }
+        }
+        graph = Graph::new(nodes)?;
+    }
     let annotations = vec![Annotation::default(); graph.nodes().len()];
     Ok(TypeSchema { graph, types: Vec::new(), annotations, is_complete: false })
+}
+
+/// The `marks` of [`from_stored`], up to the last that is set.
+pub fn stored_marks(schema: &TypeSchema) -> Vec<bool> {
+    let mut marks = Vec::new();
+    for node in schema.nodes() {
+        match node {
+            Node::Leaf(leaf) => marks.push(leaf.is_strict()),
+            Node::Struct(fields) => marks.extend(fields.iter().map(|field| field.owner_only)),
+            _ => {}
+        }
+    }
+    marks.truncate(marks.iter().rposition(|&mark| mark).map_or(0, |last| last + 1));
+    marks
 }
 
 /// A schema's nodes, for the walker's engine.

@@ -3,16 +3,16 @@
 use crate::types::viewed_as;
 
 macro_rules! vectors {
-    ($glam:ident, $($scalar:ty: $($type:ident $len:literal),*;)*) => {$($(
-        viewed_as!([] $glam::$type as [$scalar; $len], |it| (*it).into(), $glam::$type::from_array(it));
+    ($glam:ident, $($scalar:ty: $($type:ident $len:literal $($unit:ident)?),*;)*) => {$($(
+        viewed_as!([] $glam::$type as [$scalar; $len], |it| (*it).into(), $glam::$type::from_array(it) $(, $unit)?);
     )*)*};
 }
 
 macro_rules! version {
     ($glam:ident) => {
         vectors! { $glam,
-            f32: Vec2 2, Vec3 3, Vec3A 3, Vec4 4, Quat 4;
-            f64: DVec2 2, DVec3 3, DVec4 4, DQuat 4;
+            f32: Vec2 2, Vec3 3, Vec3A 3, Vec4 4, Quat 4 Rotation;
+            f64: DVec2 2, DVec3 3, DVec4 4, DQuat 4 Rotation;
             bool: BVec2 2, BVec3 3, BVec3A 3, BVec4 4, BVec4A 4;
             i8: I8Vec2 2, I8Vec3 3, I8Vec4 4;
             u8: U8Vec2 2, U8Vec3 3, U8Vec4 4;

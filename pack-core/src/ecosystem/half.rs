@@ -33,6 +33,12 @@ impl Convert<f16> for Bits {
     fn unpack(bits: u16) -> Result<f16> {
         Ok(f16::from_bits(bits))
     }
+
+    #[inline]
+    fn between(a: &f16, b: &f16, t: f64) -> Option<f16> {
+        let between = f16::from_f64(a.to_f64() + (b.to_f64() - a.to_f64()) * t);
+        between.is_finite().then_some(between)
+    }
 }
 
 /// Refuses every codec, since it would take the bits for the number.

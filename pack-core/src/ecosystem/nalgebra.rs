@@ -15,16 +15,18 @@ viewed_as!(
     |it| it.coords.clone().into(),
     it.into()
 );
-viewed_as!([T: Pack + Scalar] Quaternion<T> as [T; 4], |it| it.coords.clone().into(), it.into());
+viewed_as!([T: Pack + Scalar] Quaternion<T> as [T; 4], |it| it.coords.clone().into(), it.into(), Rotation);
 
 // Normalizing would move a decoded value off its code, and not alike on every platform.
 viewed_as!(
     [T: Pack + Scalar, const N: usize] Unit<SVector<T, N>> as [T; N],
     |it| it.clone().into_inner().into(),
-    Unit::new_unchecked(it.into())
+    Unit::new_unchecked(it.into()),
+    Direction
 );
 viewed_as!(
     [T: Pack + Scalar] Unit<Quaternion<T>> as [T; 4],
     |it| it.coords.clone().into(),
-    Unit::new_unchecked(it.into())
+    Unit::new_unchecked(it.into()),
+    Rotation
 );

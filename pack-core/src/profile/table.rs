@@ -9,6 +9,8 @@ use super::field::{Field, Short};
 use crate::diagnostic::Number;
 
 const HEADINGS: [&str; 7] = ["field", "bits", "share", "changes", "clamped", "seen", "declared"];
+/// What in a suggestion bounds the values that a field can hold.
+const RANGE_KEYS: [&str; 4] = ["pack(bits", "range =", "min =", "max_len ="];
 
 pub fn write(f: &mut Formatter<'_>, fields: &[Field]) -> fmt::Result {
     let mut rows = Vec::from([HEADINGS.map(String::from)]);
@@ -33,6 +35,9 @@ pub fn write(f: &mut Formatter<'_>, fields: &[Field]) -> fmt::Result {
         write!(f, "{verb} about {:.1} bits a record", suggestion.saved_bits.abs())?;
         if let Some(error) = suggestion.max_error {
             write!(f, ", errs by up to {}", Short(Number::Float(error)))?;
+        }
+        if RANGE_KEYS.iter().any(|key| suggestion.attribute.contains(key)) {
+            write!(f, "; its range fits only what was seen")?;
         }
         writeln!(f, "\n{}", suggestion.attribute)?;
     }

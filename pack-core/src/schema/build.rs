@@ -1,6 +1,6 @@
 //! Builds schemas from their parts, and sums up their sizes.
 
-use super::{Field, Identity, Schema, Shape, Tagging, Variant};
+use super::{Field, Identity, Interpolation, Schema, Shape, Tagging, Variant};
 use crate::bits::{BitWriter, varint};
 use crate::codec::edits::OPERATION_BITS;
 use crate::codec::{Leaf, Length};
@@ -12,7 +12,14 @@ const PLACE_BITS: u64 = 3;
 impl Field {
     /// A field with no default.
     pub const fn new(name: &'static str, schema: &'static Schema) -> Self {
-        Self { name, schema, default: None, moved: None, owner_only: false }
+        Self {
+            name,
+            schema,
+            default: None,
+            moved: None,
+            owner_only: false,
+            interpolation: Interpolation::Natural,
+        }
     }
 
     /// The same, with a function that writes its default.
@@ -28,6 +35,11 @@ impl Field {
     /// The same, marked `owner_only`.
     pub const fn owner_only(self) -> Self {
         Self { owner_only: true, ..self }
+    }
+
+    /// The same, with a mark for interpolation.
+    pub const fn interpolated(self, interpolation: Interpolation) -> Self {
+        Self { interpolation, ..self }
     }
 }
 
@@ -45,6 +57,7 @@ impl Schema {
             skips: false,
             identity: None,
             element_bytes: 0,
+            unit: None,
             ordered: false,
             custom_order: false,
             problem: None,

@@ -16,7 +16,7 @@ pub(crate) use layout::Table;
 pub(crate) use tags::MAX_TAG_BITS;
 pub use tags::{Tagging, VariantSpec, assign_tags};
 
-use crate::codec::{Leaf, Length};
+use crate::codec::{Leaf, Length, UnitVector};
 use crate::diagnostic::InvalidCodec;
 use crate::error::{PathNode, Segment};
 use crate::{BitWriter, Result};
@@ -41,6 +41,8 @@ pub struct Schema {
     pub identity: Option<fn() -> Identity>,
     /// The bytes that decoding allocates for each element, if this is a collection.
     pub element_bytes: usize,
+    /// It is a leaf whose type, and not just its codec, is a vector of unit length.
+    pub(crate) unit: Option<UnitVector>,
     /// It is a set or map that iterates in the order of its keys.
     #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
     pub(crate) ordered: bool,
@@ -124,6 +126,22 @@ pub struct Field {
     /// Its `moved` mark: whether an older file may hold it in a struct round or beside its own.
     pub moved: Option<bool>,
     pub owner_only: bool,
+    pub interpolation: Interpolation,
+}
+
+/// How a field is [interpolated](crate::interpolate).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// As its type and its codec say.
+    #[default]
+    Natural,
+    /// `#[pack(discrete)]`.
+    Discrete,
+    /// `#[pack(teleport)]`.
+    Teleport,
+    /// `#[pack(velocity = …)]`, with the position of that field among its neighbours.
+    Velocity(usize),
 }
 
 /// One variant of an enum.

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 use super::elements::Run;
 use super::leaf::{FromRaw, LeafValue, Single};
 use crate::bits::Word;
-use crate::codec::{MAX_AXES, Primitive, Raw};
+use crate::codec::{Blend, MAX_AXES, Primitive, Raw};
 use crate::coder::{
     Attributes, Auto, Collect, Decoder, Encoder, Flow, Sink, Source, choose, compare_then_write,
 };
@@ -193,6 +193,32 @@ impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
             *slot = Some(Auto::<A>::duplicate(element, depth)?);
         }
         unwrap_all(slots).ok_or(Cause::InvalidCode)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn interpolate(a: &[T; N], b: &[T; N], blend: &Blend) -> Result<[T; N], Cause> {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::interpolate(a, b, blend);
+        }
+        let mut slots = [const { None }; N];
+        for (slot, (a, b)) in slots.iter_mut().zip(a.iter().zip(b)) {
+            *slot = Some(Auto::<A>::interpolate(a, b, blend)?);
+        }
+        unwrap_all(slots).ok_or(Cause::InvalidCode)
+    }
+
+    #[inline]
+    fn floats(value: &[T; N]) -> [f64; MAX_AXES] {
+        Single::<A>::floats(value)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn interpolate_boxed(a: &[T; N], b: &[T; N], blend: &Blend) -> Result<Box<[T; N]>, Cause> {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::interpolate_boxed(a, b, blend);
+        }
+        let values = super::sequence::interpolate::<[T], Vec<T>, A>(a, b, blend)?;
+        values.try_into().map_err(|_| Cause::InvalidCode)
     }
 
     #[cfg(feature = "alloc")]

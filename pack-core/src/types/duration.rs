@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::codec::{IntegerSpec, Spec};
-use crate::coder::{Attributes, Auto, Build, Fields, Flow, Item, Plain, Reading, Record};
+use crate::coder::{Attributes, Auto, Build, Combine, Fields, Flow, Item, Plain, Reading, Record};
 use crate::coder::{Source, Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema};
 use crate::{Cause, Decode, Encode};
@@ -60,7 +60,7 @@ impl Build<Plain> for Duration {
     }
 
     #[inline]
-    fn rebuild(value: &Self, _: u32) -> Result<Self, Cause> {
+    fn combine<M: Combine>(value: &Self, _: &Self, _: &M) -> Result<Self, Cause> {
         Ok(*value)
     }
 }

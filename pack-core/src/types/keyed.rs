@@ -3,9 +3,9 @@
 use core::marker::PhantomData;
 
 use super::key_order::Sorted;
-use crate::codec::Length;
 use crate::codec::edits::OPERATION_BITS;
 use crate::codec::edits::operation::{CHANGE, END, INSERT, REMOVE};
+use crate::codec::{Blend, Length};
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, length_of};
@@ -278,5 +278,21 @@ impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Decode
             copy.add(Auto::<K>::duplicate(key, depth)?, Auto::<A>::duplicate(value, depth)?);
         }
         Ok(copy)
+    }
+
+    fn interpolate(a: &M, b: &M, blend: &Blend) -> Result<M, Cause> {
+        if a.count() != b.count() {
+            return Self::duplicate(a, u32::MAX);
+        }
+        let mut between = M::default();
+        between.reset(a.count());
+        for (key, from) in a.entries() {
+            let Some((_, to)) = b.find(key) else { return Self::duplicate(a, u32::MAX) };
+            between.add(
+                Auto::<K>::duplicate(key, u32::MAX)?,
+                Auto::<A>::interpolate(from, to, blend)?,
+            );
+        }
+        Ok(between)
     }
 }

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use crate::Cause;
 use crate::bits::Word;
 use crate::codec::specialized::{Arity, Geometric, LeafCoder, by_family};
-use crate::codec::{self, Codes, Leaf, MAX_AXES, Primitive, Raw};
+use crate::codec::{self, Blend, Codes, Leaf, MAX_AXES, Primitive, Raw};
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::Schema;
@@ -191,6 +191,17 @@ impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
     #[inline]
     fn duplicate(value: &T, _: u32) -> Result<T, Cause> {
         T::from_raw(value.to_raw()).ok_or(Cause::InvalidCode)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn interpolate(a: &T, b: &T, blend: &Blend) -> Result<T, Cause> {
+        T::from_raw(LeafPlan::<T, A>::LEAF.blend(a.to_raw(), b.to_raw(), blend))
+            .ok_or(Cause::InvalidCode)
+    }
+
+    #[inline]
+    fn floats(value: &T) -> [f64; MAX_AXES] {
+        LeafPlan::<T, A>::LEAF.floats(value.to_raw())
     }
 }
 

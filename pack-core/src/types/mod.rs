@@ -45,12 +45,14 @@ macro_rules! coded_as {
 /// Converts between a type and another view of the same data, such as a vector and its array.
 pub enum View {}
 
-/// Gives a type the attributes, the bytes and the fingerprint of its view.
+/// Gives a type the attributes, the bytes and the fingerprint of its view. The kind of a unit
+/// vector goes last.
 macro_rules! viewed_as {
-    ([$($generics:tt)*] $type:ty as $view:ty, |$value:ident| $pack:expr, $unpack:expr) => {
+    ([$($generics:tt)*] $type:ty as $view:ty, |$value:ident| $pack:expr, $unpack:expr $(, $unit:ident)?) => {
         impl<$($generics)*> $crate::Convert<$type> for $crate::types::View {
             type Packed = $view;
             const TRANSPARENT: bool = true;
+            $(const UNIT: Option<$crate::codec::UnitVector> = Some($crate::codec::UnitVector::$unit);)?
 
             #[inline(always)]
             fn pack($value: &$type) -> $crate::Result<$view> {

@@ -1,7 +1,7 @@
 //! `Option` and `Result`, which are coded as the enums that they are.
 
 use crate::coder::declare::{enumeration, passes_attributes_on};
-use crate::coder::{Attributes, Auto, Build, Decoder, Flow, Item, Reading, Record};
+use crate::coder::{Attributes, Auto, Build, Combine, Decoder, Flow, Item, Reading, Record};
 use crate::coder::{
     Encoder, Faults, Sink, Source, Stop, Visit, VisitMut, VisitPairs, member_schema,
 };
@@ -95,8 +95,8 @@ impl<T: Decode, A: Attributes> Build<A> for Option<T> {
     }
 
     #[inline]
-    fn rebuild(value: &Self, depth: u32) -> Result<Self, Cause> {
-        value.as_ref().map(|value| Auto::<A>::duplicate(value, depth)).transpose()
+    fn combine<M: Combine>(a: &Self, b: &Self, maker: &M) -> Result<Self, Cause> {
+        a.as_ref().zip(b.as_ref()).map(|(a, b)| maker.field::<Auto<A>, T>(a, b)).transpose()
     }
 }
 

@@ -7,6 +7,7 @@ use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::ops::Deref;
 
 use super::pointer::Pointee;
+use crate::codec::{Blend, MAX_AXES};
 use crate::coder::{Attributes, Auto, Decoder, Flow, Source};
 use crate::types::sequence;
 use crate::{Cause, Decode, Encode};
@@ -20,6 +21,15 @@ pub trait Thaw: Encode {
     fn thaw_boxed<A: Attributes>(value: &Self, depth: u32) -> Result<Box<Self::Owned>, Cause> {
         Self::thaw::<A>(value, depth).map(Box::new)
     }
+
+    /// It is boxed, since it may be large.
+    fn between<A: Attributes>(a: &Self, _: &Self, _: &Blend) -> Result<Box<Self::Owned>, Cause> {
+        Self::thaw_boxed::<A>(a, u32::MAX)
+    }
+
+    fn floats<A: Attributes>(_: &Self) -> [f64; MAX_AXES] {
+        [0.0; MAX_AXES]
+    }
 }
 
 impl<T: Decode> Thaw for T {
@@ -32,6 +42,14 @@ impl<T: Decode> Thaw for T {
     fn thaw_boxed<A: Attributes>(value: &T, depth: u32) -> Result<Box<T>, Cause> {
         Auto::<A>::duplicate_boxed(value, depth)
     }
+
+    fn between<A: Attributes>(a: &T, b: &T, blend: &Blend) -> Result<Box<T>, Cause> {
+        Auto::<A>::interpolate_boxed(a, b, blend)
+    }
+
+    fn floats<A: Attributes>(value: &T) -> [f64; MAX_AXES] {
+        Auto::<A>::floats(value)
+    }
 }
 
 impl<T: Decode> Thaw for [T] {
@@ -39,6 +57,10 @@ impl<T: Decode> Thaw for [T] {
 
     fn thaw<A: Attributes>(value: &[T], depth: u32) -> Result<Vec<T>, Cause> {
         sequence::copy::<_, _, A>(value, depth)
+    }
+
+    fn between<A: Attributes>(a: &[T], b: &[T], blend: &Blend) -> Result<Box<Vec<T>>, Cause> {
+        sequence::interpolate::<_, _, A>(a, b, blend).map(Box::new)
     }
 }
 
@@ -156,6 +178,14 @@ impl<P: Pointer, A: Attributes> Decoder<P> for Pointee<A> {
 
     fn duplicate(value: &P, depth: u32) -> Result<P, Cause> {
         edited_copy::<P, A, _>(value, depth, |_| ()).map(|(copy, ())| copy)
+    }
+
+    fn interpolate(a: &P, b: &P, blend: &Blend) -> Result<P, Cause> {
+        Thaw::between::<A>(&**a, &**b, blend).map(P::wrap_boxed)
+    }
+
+    fn floats(value: &P) -> [f64; MAX_AXES] {
+        Thaw::floats::<A>(&**value)
     }
 }
 

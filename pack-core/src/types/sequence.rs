@@ -5,8 +5,8 @@ use alloc::{collections::VecDeque, vec::Vec};
 use core::marker::PhantomData;
 
 use super::elements::Run;
-use crate::codec::Length;
 use crate::codec::edits::Splice;
+use crate::codec::{Blend, Length};
 use crate::coder::{Attributes, Auto, Collect, Decoder, Encoder, Flow, Sink, Source};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, Shape, length_of};
@@ -235,6 +235,26 @@ impl<Q: Storage<Element: Decode>, A: Attributes> Decoder<Q> for List<A> {
     fn duplicate(value: &Q, depth: u32) -> Result<Q, Cause> {
         copy::<Q, Q, A>(value, depth)
     }
+
+    fn interpolate(a: &Q, b: &Q, blend: &Blend) -> Result<Q, Cause> {
+        interpolate::<Q, Q, A>(a, b, blend)
+    }
+}
+
+pub fn interpolate<Q, Out, A>(a: &Q, b: &Q, blend: &Blend) -> Result<Out, Cause>
+where
+    Q: Sequence<Element: Decode> + ?Sized,
+    Out: Storage<Element = Q::Element>,
+    A: Attributes,
+{
+    if len(a) != len(b) {
+        return copy::<Q, Out, A>(a, u32::MAX);
+    }
+    let mut between = Out::with_room(len(a));
+    for (a, b) in iter(a).zip(iter(b)) {
+        between.push(Auto::<A>::interpolate(a, b, blend)?);
+    }
+    Ok(between)
 }
 
 pub fn copy<Q, Copy, A>(value: &Q, depth: u32) -> Result<Copy, Cause>

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::coder::declare::passes_attributes_on;
-use crate::coder::{Attributes, Auto, Build, Decoder, Flow, Item, Reading, Record};
+use crate::coder::{Attributes, Auto, Build, Combine, Flow, Item, Reading, Record};
 use crate::coder::{Source, Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema};
 use crate::{Cause, Convert, Decode, Encode, Result};
@@ -44,8 +44,8 @@ macro_rules! tuple {
             }
 
             #[inline]
-            fn rebuild(value: &Self, depth: u32) -> Result<Self, Cause> {
-                Ok(($(Auto::<A>::duplicate(&value.$index, depth)?,)*))
+            fn combine<M: Combine>(a: &Self, b: &Self, maker: &M) -> Result<Self, Cause> {
+                Ok(($(maker.field::<Auto<A>, $type>(&a.$index, &b.$index)?,)*))
             }
         }
     };

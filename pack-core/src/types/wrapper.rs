@@ -5,6 +5,7 @@ use core::cmp::Reverse;
 use core::marker::PhantomData;
 use core::num::{Saturating, Wrapping};
 
+use crate::codec::{Blend, MAX_AXES};
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
 use crate::schema::Schema;
 use crate::{Cause, Decode, Encode};
@@ -79,6 +80,16 @@ impl<W: Wrapper<Inner: Decode>, A: Attributes> Decoder<W> for Wrapped<A> {
     #[inline]
     fn duplicate(value: &W, depth: u32) -> Result<W, Cause> {
         value.look(|inner| Auto::<A>::duplicate(inner, depth))?.map(W::wrap)
+    }
+
+    #[inline]
+    fn interpolate(a: &W, b: &W, blend: &Blend) -> Result<W, Cause> {
+        look_at_both(a, b, |a, b| Auto::<A>::interpolate(a, b, blend))?.map(W::wrap)
+    }
+
+    #[inline]
+    fn floats(value: &W) -> [f64; MAX_AXES] {
+        value.look(Auto::<A>::floats).unwrap_or_default()
     }
 }
 

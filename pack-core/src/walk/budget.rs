@@ -46,7 +46,7 @@ impl Budget {
 
     /// Allows so many steps in place of its own.
     #[must_use]
-    pub(crate) fn with_steps(self, steps: u64) -> Self {
+    pub fn with_steps(self, steps: u64) -> Self {
         Self { steps, ..self }
     }
 

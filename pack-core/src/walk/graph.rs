@@ -111,7 +111,7 @@ impl Graph {
         Self::measured(nodes, Self::MAX_HEIGHT)
     }
 
-    pub(super) fn measured(nodes: Vec<Node>, max_height: u32) -> Result<Self, InvalidSchema> {
+    pub(crate) fn measured(nodes: Vec<Node>, max_height: u32) -> Result<Self, InvalidSchema> {
         let mut known = vec![None; nodes.len()];
         let sizes = (0..nodes.len())
             .map(|id| measure(&nodes, id, max_height, &mut known))

@@ -65,6 +65,7 @@ impl Importer {
                     default: field.default.map(DefaultValue::computed_by),
                     moved: field.moved,
                     owner_only: field.owner_only,
+                    interpolation: field.interpolation,
                 });
                 Node::Struct(fields.collect())
             }

@@ -5,6 +5,7 @@ use alloc::{boxed::Box, string::String};
 use super::{NodeId, Variants};
 use crate::bits::BitString;
 use crate::codec::{Leaf, Length};
+use crate::schema::Interpolation;
 use crate::{BitReader, BitWriter, Cause, Result};
 
 /// A type under a field's attributes, as the wire sees it. Pointers, wrappers, conversions and
@@ -71,12 +72,21 @@ pub struct Field {
     pub moved: Option<bool>,
     /// Whether replication sends it to the entity's owner alone.
     pub owner_only: bool,
+    /// Its mark for interpolation.
+    pub interpolation: Interpolation,
 }
 
 #[doc(hidden)]
 impl Field {
     pub fn new(name: String, node: NodeId) -> Self {
-        Self { name, node, default: None, moved: None, owner_only: false }
+        Self {
+            name,
+            node,
+            default: None,
+            moved: None,
+            owner_only: false,
+            interpolation: Interpolation::Natural,
+        }
     }
 }
 

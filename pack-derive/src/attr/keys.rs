@@ -73,6 +73,9 @@ impl Place {
                 ("rename", Value("\"old_name\"")),
                 ("moved", Optional),
                 ("owner_only", Nothing),
+                ("discrete", Nothing),
+                ("teleport", Nothing),
+                ("velocity", Value("speed")),
             ],
             Self::Quant => &[
                 ("bits", Value("12")),

@@ -117,6 +117,17 @@ fn checks(context: &Context<'_>, schema: &TokenStream) -> Vec<Check> {
             );
         }
         for (index, field) in variant.wire_fields().enumerate() {
+            if let Some((entry, (_, velocity))) =
+                field.pack.get("velocity").zip(variant.velocity_of(field))
+            {
+                let [own, velocity] =
+                    [field, velocity].map(|field| context.marker_within(field, &quote!(Self)));
+                let (check, name) = (
+                    quote_spanned!(entry.span=> __p::check::velocity::<#own, #velocity>),
+                    format!("field `{}`", field.name),
+                );
+                add(spanned(check, quote!(#name), entry.span), false);
+            }
             if let Some(entry) = field.pack.get("offset") {
                 let offset = integer(&entry.value);
                 let arguments = quote!(#schema, #position, #index, #offset);

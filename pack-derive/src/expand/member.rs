@@ -76,8 +76,8 @@ impl Context<'_> {
     pub(super) fn field_is_generic(&self, field: &Field<'_>) -> bool {
         let entries =
             [&field.pack, &field.quant, &field.delta].into_iter().flat_map(|keys| &keys.entries);
-        let mut of_codec =
-            entries.filter(|entry| !["default", "moved", "offset"].contains(&entry.key));
+        let mut of_codec = entries
+            .filter(|entry| !["default", "moved", "offset", "velocity"].contains(&entry.key));
         self.is_generic(&field.source.ty) || of_codec.any(|entry| self.is_generic(&entry.value))
     }
 

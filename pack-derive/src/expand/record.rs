@@ -131,19 +131,14 @@ fn build(context: &Context<'_>) -> TokenStream {
         let calls = in_turn(calls);
         quote!(#pattern => #calls,)
     });
-    let copies = variants.iter().map(|variant| {
-        let copy = arms.arm(construct(variant, quote!(__pack::Cause), |field| {
-            let (codec, ty, value) =
-                (context.codec(field), context.value_type(field), value.shared(field));
-            quote!(<#codec as __p::Decoder<#ty>>::duplicate(#value, __depth)?)
-        }));
-        let pattern = value.pattern(variant, None);
-        quote!(#pattern => #copy,)
-    });
+    let combinations = variants.iter().map(|variant| combination(context, variant, arms));
     let build =
         of_variants(context, arms.wrapper(), quote!(match __position { #(#builds)* #uninhabited }));
-    let rebuild =
-        of_variants(context, arms.wrapper(), quote!(match *__value { #(#copies)* #otherwise }));
+    let combine = of_variants(
+        context,
+        arms.wrapper(),
+        quote!(match *__base { #(#combinations)* #otherwise }),
+    );
     let visit =
         of_variants(context, quote!(__p::flow), quote!(match *__value { #(#visits)* #otherwise }));
     quote! {
@@ -158,10 +153,35 @@ fn build(context: &Context<'_>) -> TokenStream {
         }
 
         #[inline]
-        fn rebuild(__value: &Self, __depth: __p::u32) -> __p::Result<Self, __pack::Cause> {
-            #rebuild
+        fn combine<__M: __p::Combine>(__base: &Self, __value: &Self, __maker: &__M) -> __p::Result<Self, __pack::Cause> {
+            #combine
         }
     }
+}
+
+/// The arm that makes a variant from two of its values.
+fn combination(context: &Context<'_>, variant: &Variant<'_>, arms: Arms) -> TokenStream {
+    let (base, value) = (Bindings::new(context, "base"), Bindings::new(context, "value"));
+    let parts = |field: &Field<'_>| {
+        let (codec, ty) = (context.codec(field), context.value_type(field));
+        let (base, value) = (base.shared(field), value.shared(field));
+        (quote!(#codec, #ty), quote!(#base, #value))
+    };
+    let made = arms.arm(construct(variant, quote!(__pack::Cause), |field| {
+        let (types, values) = parts(field);
+        if let Some((more_types, velocities)) =
+            variant.velocity_of(field).map(|(_, field)| parts(field))
+        {
+            return quote!(__maker.velocity::<#types, #more_types>(#values, [#velocities])?);
+        }
+        let mark = field.pack.among(&["discrete", "teleport"]).next();
+        let method = format_ident!("{}", mark.map_or("field", |entry| entry.key));
+        quote!(__maker.#method::<#types>(#values)?)
+    }));
+    let (first, second) = (base.pattern(variant, None), value.pattern(variant, None));
+    let otherwise = (context.container.variants.len() > 1)
+        .then(|| quote!(else { return __p::Result::Err(__pack::Cause::InvalidCode) }));
+    quote!(#first => { let #second = *__value #otherwise; #made })
 }
 
 /// How the arms of a `match` that makes a value are written.

@@ -37,7 +37,13 @@ fn structure(context: &Context<'_>, variant: &Variant<'_>) -> TokenStream {
             value => quote!(.moved(#value)),
         });
         let owner_only = field.pack.has("owner_only").then(|| quote!(.owner_only()));
-        quote!(__p::Field::new(#name, __p::member_schema::<#marker>()) #default #moved #owner_only)
+        let interpolation = match variant.velocity_of(field) {
+            Some((position, _)) => Some(quote!(Velocity(#position))),
+            None if field.pack.has("discrete") => Some(quote!(Discrete)),
+            None => field.pack.has("teleport").then(|| quote!(Teleport)),
+        };
+        let interpolation = interpolation.map(|mark| quote!(.interpolated(__p::Interpolation::#mark)));
+        quote!(__p::Field::new(#name, __p::member_schema::<#marker>()) #default #moved #owner_only #interpolation)
     });
     quote!(__p::Schema::structure(&[#(#fields),*]))
 }

@@ -188,7 +188,11 @@ fn remedy(cause: Cause) -> &'static str {
     if cause == Cause::AllocationLimit { "; raise `max_allocation`" } else { "" }
 }
 
-fn in_field(f: &mut fmt::Formatter<'_>, field: &str, what: &dyn fmt::Display) -> fmt::Result {
+pub(crate) fn in_field(
+    f: &mut fmt::Formatter<'_>,
+    field: &str,
+    what: &dyn fmt::Display,
+) -> fmt::Result {
     // A recursive value's path can run to pages.
     const END_LEN: usize = 100;
     if field.len() > 3 * END_LEN {

@@ -14,7 +14,8 @@ mod value_builder;
 
 pub use atomic::AtomicFile;
 pub use error::FileError;
-pub use evolve::Transcoder;
+pub(crate) use error::in_field;
+pub use evolve::{SchemaChange, Transcoder, compare};
 pub use kind::FileKind;
 pub use save::{
     DynamicSave, SaveOptions, assert_save_fixture, load, load_from_bytes, save, save_to_bytes,

@@ -47,7 +47,12 @@ impl FileSchema {
 
     /// Reads a schema that takes up all of `bytes`, which may be hostile.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, FileError> {
-        match walk::from_stored(bytes) {
+        Self::parse_marked(bytes, &[])
+    }
+
+    /// The same, with the marks that a replay keeps beside it.
+    pub(crate) fn parse_marked(bytes: &[u8], marks: &[bool]) -> Result<Self, FileError> {
+        match walk::from_stored(bytes, marks) {
             Ok(schema) => Ok(Self::new(bytes.into(), schema)),
             Err(invalid) => Err(FileError::InvalidSchema { reason: invalid.reason().into() }),
         }

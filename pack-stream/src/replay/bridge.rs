@@ -3,8 +3,9 @@
 use pack_core::__private::walk::Graph;
 use pack_core::{BitReader, Limits, Pack};
 
+use super::frame::PADDING;
 use crate::file::{Transcoder, limits};
-use crate::{FileError, FileSchema};
+use crate::{FileError, FileSchema, Message};
 
 /// Reads values of type `T`, which may have changed since the file was written.
 pub struct Bridge<T> {
@@ -14,6 +15,13 @@ pub struct Bridge<T> {
     limits: Option<Limits>,
     /// A pointer, so that a replay's event type need not be `Pack` when it has no events.
     decode: fn(Limits, &[u8]) -> pack_core::Result<T>,
+}
+
+impl Bridge<Message> {
+    pub fn verbatim() -> Self {
+        let decode = |_, plain: &[u8]| Ok(Message(plain[..plain.len() - PADDING].into()));
+        Self { transcoder: None, transcoded: Vec::new(), limits: None, decode }
+    }
 }
 
 impl<T> Bridge<T> {

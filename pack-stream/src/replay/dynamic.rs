@@ -5,17 +5,18 @@ use std::io::{Read, Seek};
 use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
-use pack_core::__private::walk::Budget;
+use pack_core::__private::walk::{Budget, Graph};
 use pack_core::BitReader;
+use pack_core::dynamic::Node;
 
 use super::frame::Values;
 use super::model::{Account, Ledger};
 use super::playback::Playback;
-use super::{ChunkInfo, Frame, ReplayOptions};
+use super::{ChunkInfo, Frame, Replay, ReplayOptions};
 use crate::file::limits;
-use crate::{FieldCost, FileError, FileSchema, Value};
+use crate::{FieldCost, FileError, FileSchema, Message, Value};
 
-/// Reads a replay with no Rust type at hand. It is otherwise a [`Replay`](crate::Replay).
+/// Reads a replay with no Rust type at hand. It is otherwise a [`Replay`].
 ///
 /// ```
 /// # use std::io::Cursor;
@@ -49,6 +50,8 @@ pub struct Survey {
     pub entities: u64,
     /// How often an entity spawned or changed. A keyframe counts all of its entities.
     pub updates: u64,
+    /// The same for each variant, by its position, if the entities are an enum.
+    pub variant_updates: Vec<u64>,
     /// The events.
     pub events: u64,
     /// The size of the file.
@@ -126,6 +129,9 @@ impl<R: Read + Seek> DynamicReplay<R> {
         let damaged_index = playback.index.is_damaged();
         let mut survey =
             Survey { file_len: playback.file_len(), damaged_index, ..Survey::default() };
+        if let Node::Enum(variants) = &playback.schema.graph()[Graph::ROOT] {
+            survey.variant_updates = vec![0; variants.len()];
+        }
         let mut ids = HashSet::default();
         loop {
             match playback.advance() {
@@ -141,6 +147,9 @@ impl<R: Read + Seek> DynamicReplay<R> {
             for entity in playback.scene.entities.iter_mut().filter(|entity| entity.changed) {
                 entity.changed = false;
                 survey.updates += 1;
+                if !survey.variant_updates.is_empty() {
+                    survey.variant_updates[entity.codes()[0] as usize] += 1;
+                }
                 if survey.entities < playback.options.max_parts {
                     survey.entities += u64::from(ids.insert(entity.id));
                 }
@@ -171,6 +180,11 @@ impl<R: Read + Seek> DynamicReplay<R> {
 }
 
 impl<R> DynamicReplay<R> {
+    /// Goes on with entities and events as [`Message`]s of their schemas, which is quicker.
+    pub fn into_messages(self) -> Replay<Message, R, Message> {
+        Replay::of_messages(self.playback)
+    }
+
     /// The type of the entities.
     pub fn schema(&self) -> &FileSchema {
         &self.playback.schema

@@ -5,6 +5,9 @@ use std::{fmt, iter, slice};
 use super::model::{Scene, Shape};
 use crate::FileError;
 
+/// The zeros after a value's plain bits. A reader is faster where it can load whole words.
+pub(super) const PADDING: usize = 8;
+
 /// The entities that are alive at one tick, and the events that happen at it.
 pub struct Frame<'a, T, E = super::NoEvents> {
     tick: u64,
@@ -162,7 +165,6 @@ fn plain_bits<'a>(
     plain: &'a mut Vec<u8>,
 ) -> Result<&'a [u8], FileError> {
     shape.join(codes, plain).map_err(|fault| FileError::stored(&fault, &shape.graph))?;
-    // A reader is faster where it can load whole words.
-    plain.extend([0; 8]);
+    plain.extend([0; PADDING]);
     Ok(plain)
 }

@@ -16,6 +16,9 @@ pub struct Head {
     pub schema: Vec<u8>,
     pub event_schema: Option<Vec<u8>>,
     pub header: Option<Header>,
+    /// The entities' `strict` and `owner_only`. They follow as a message of their own, if any is set.
+    #[pack(skip)]
+    pub marks: Vec<bool>,
 }
 
 /// The user's header.
@@ -28,7 +31,10 @@ pub struct Header {
 impl Head {
     /// Returns the start of a file, and the seed of its other records' checksums.
     pub fn write(&self) -> Result<(Vec<u8>, u32), FileError> {
-        let body = pack_core::encode(self)?;
+        let mut body = pack_core::encode(self)?;
+        if !self.marks.is_empty() {
+            body.extend(pack_core::encode(&self.marks)?);
+        }
         let mut out = FileKind::Replay.header().to_vec();
         let heading = Heading { body_len: body.len() as u64, ..Heading::default() };
         let seed = crc32fast::hash(&out);
@@ -66,8 +72,14 @@ impl Head {
             return Err(DAMAGED);
         }
         records.seed = crc32fast::hash(&body);
-        let head = pack_core::decode(&body)
+        let head = Self::parse(&body)
             .map_err(|_| FileError::Damaged { reason: "its head is malformed" })?;
         Ok((head, records, record.bytes().end))
+    }
+
+    fn parse(body: &[u8]) -> pack_core::Result<Self> {
+        let (head, len) = pack_core::decode_prefix(body)?;
+        let marks = if len < body.len() { pack_core::decode(&body[len..])? } else { Vec::new() };
+        Ok(Self { marks, ..head })
     }
 }

@@ -46,7 +46,7 @@ struct OpenChunk {
 impl<R: Read + Seek> Playback<R> {
     pub fn open(reader: R, options: ReplayOptions) -> Result<Self, FileError> {
         let (head, mut records, start) = Head::read(reader)?;
-        let schema = FileSchema::parse(&head.schema)?;
+        let schema = FileSchema::parse_marked(&head.schema, &head.marks)?;
         let event_schema = head.event_schema.as_deref().map(FileSchema::parse).transpose()?;
         let header = head
             .header

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::marker::PhantomData;
 
 use pack_core::__private::entropy::RangeEncoder;
+use pack_core::__private::walk::stored_marks;
 use pack_core::Pack;
 
 use super::bridge::{self, Check};
@@ -256,6 +257,7 @@ impl Chunks {
             schema: schema.as_bytes().to_vec(),
             event_schema: events.as_ref().map(|schema| schema.as_bytes().to_vec()),
             header: settings.header.map(|(header, _)| header),
+            marks: stored_marks(schema.type_schema()),
         };
         let (pending, seed) = head.write()?;
         Ok(Self {

@@ -10,7 +10,7 @@ use super::bridge::Bridge;
 use super::frame::Values;
 use super::playback::Playback;
 use super::{ChunkInfo, Frame, NoEvents, ReplayOptions};
-use crate::FileError;
+use crate::{FileError, Message};
 
 /// Reads the frames that a [`Recorder`](crate::Recorder) wrote, as entities of type `T` and events
 /// of type `E`. Both are matched by field name, so they may have changed since.
@@ -73,6 +73,17 @@ impl<T: Pack, R: Read + Seek> Replay<T, R> {
         let bridge = |schema| Bridge::new(schema, playback.options.limits);
         let events = playback.event_schema.as_ref().map(bridge).transpose()?;
         Ok(Replay { playback, values: values.with_events(), entities, events })
+    }
+}
+
+impl<R> Replay<Message, R, Message> {
+    pub(super) fn of_messages(playback: Playback<R>) -> Self {
+        Self {
+            playback,
+            values: Values::new(),
+            entities: Bridge::verbatim(),
+            events: Some(Bridge::verbatim()),
+        }
     }
 }
 

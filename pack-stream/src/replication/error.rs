@@ -2,6 +2,12 @@
 
 use std::fmt;
 
+use pack_core::__private::walk::Printable;
+use pack_core::Cause;
+use pack_core::dynamic::WalkError;
+
+use crate::file::{FileError, in_field};
+
 /// An error of replication. The call that returns one has changed no entity and no input.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,6 +56,41 @@ pub enum ReplicationError {
     ModelMismatch,
     /// The inputs come from a new [`InputSender`](crate::InputSender), whose ticks have started over.
     InputRestarted,
+    /// The peer's type, or this value of it, can't be translated.
+    #[non_exhaustive]
+    Incompatible {
+        /// The field's path; empty for the value as a whole.
+        field: String,
+        /// What the peer has, and why it doesn't fit.
+        reason: String,
+    },
+    /// A value is invalid under the schema that it was written by, or exceeds the limits.
+    #[non_exhaustive]
+    Invalid {
+        /// The field's path; empty for the value as a whole.
+        field: String,
+        /// What is wrong with it.
+        cause: Cause,
+    },
+}
+
+impl ReplicationError {
+    #[cold]
+    pub(crate) fn of_translation(error: FileError) -> Self {
+        match error {
+            FileError::Incompatible { field, reason } => Self::Incompatible { field, reason },
+            FileError::Stored { field, cause } => Self::Invalid { field, cause },
+            FileError::Value(error) => Self::Value(error),
+            other => Self::Incompatible { field: String::new(), reason: other.to_string() },
+        }
+    }
+
+    pub(crate) fn too_large_a_type(why: String) -> Self {
+        Self::Incompatible {
+            field: String::new(),
+            reason: format!("the type is too large to replicate: {why}"),
+        }
+    }
 }
 
 pub(crate) type Result<T> = std::result::Result<T, ReplicationError>;
@@ -77,11 +118,13 @@ impl fmt::Display for ReplicationError {
             ),
             Self::Malformed { reason } => write!(f, "malformed packet: {reason}"),
             Self::TypeMismatch => {
-                f.write_str("type mismatch: the sender's type has another fingerprint than this one")
+                f.write_str("type mismatch: the sender's type has another fingerprint than this one; `for_peer` reads another version")
             }
             Self::ModelMismatch => {
                 f.write_str("model mismatch: both sides must have the same model, or none")
             }
+            Self::Incompatible { field, reason } => in_field(f, field, &Printable(reason)),
+            Self::Invalid { field, cause } => in_field(f, field, cause),
             Self::InputRestarted => f.write_str(
                 "the client's inputs have started over at an earlier tick; use a new `InputReceiver`",
             ),
@@ -94,5 +137,11 @@ impl std::error::Error for ReplicationError {}
 impl From<pack_core::Error> for ReplicationError {
     fn from(error: pack_core::Error) -> Self {
         Self::Value(error)
+    }
+}
+
+impl From<WalkError> for ReplicationError {
+    fn from(error: WalkError) -> Self {
+        Self::Invalid { field: error.path().into(), cause: error.cause() }
     }
 }

@@ -18,6 +18,7 @@ mod row;
 mod sender;
 mod slot_set;
 mod trainer;
+mod translator;
 mod wire;
 
 pub use error::ReplicationError;
@@ -28,4 +29,5 @@ pub use options::ReplicationOptions;
 pub use receiver::{Despawn, DespawnCause, Entities, EntityEvent, PacketStatus, Receiver};
 pub use sender::{ALWAYS, AckStatus, PacketCost, PacketProfile, Priority, SendStats, Sender};
 pub use trainer::{Trainer, TrainerOptions};
+pub use translator::Translator;
 pub use wire::Ack;

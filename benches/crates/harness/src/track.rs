@@ -5,6 +5,7 @@ use std::error::Error;
 use std::path::Path;
 
 /// One line of a track: `tick,entity,x,y,z`, then `qx,qy,qz,qw` if it has rotations.
+#[derive(Clone)]
 pub struct Row {
     pub tick: u64,
     pub id: u64,

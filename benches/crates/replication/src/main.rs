@@ -2,16 +2,18 @@
 
 mod client;
 mod cubes;
+mod patches;
 mod peers;
 mod players;
 mod scaling;
 mod tick;
+mod timeline;
 mod tracks;
 
 use std::error::Error;
 use std::path::Path;
 
-const USAGE: &str = "usage: bench-replication tick [moving|distance|rest] | scaling | cubes DATA_FOLDER | tracks DATA_FOLDER";
+const USAGE: &str = "usage: bench-replication tick [moving|distance|rest] | scaling | (cubes|tracks|patches|timeline) DATA_FOLDER";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -22,6 +24,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["scaling"] => scaling::report(),
         ["cubes", folder] => cubes::report(Path::new(folder))?,
         ["tracks", folder] => tracks::report(Path::new(folder))?,
+        ["patches", folder] => patches::report(Path::new(folder))?,
+        ["timeline", folder] => timeline::report(Path::new(folder))?,
         _ => return Err(USAGE.into()),
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The analysis as one HTML page that needs nothing else: no script, font or network.
+//! The analysis as one HTML page.
 
 mod chart;
 mod staircase;
@@ -7,47 +7,28 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use chart::{Series, error_chart};
-use pack_cli::text::html;
 use pack_cli::tracks::Tracks;
 
 use super::measure::Measurement;
 use super::present::{Section, declaration, sections, summary};
 use super::sweep::Analysis;
+use crate::page::{self, heading};
 
 pub fn page(name: &str, analysis: &Analysis, tracks: &Tracks) -> Result<String> {
-    let title = format!("Bit widths for {}", html(name));
-    let mut page = format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n<dl>\n",
-        include_str!("style.css")
-    );
-    for (label, text) in summary(analysis) {
-        writeln!(page, "<dt>{label}</dt><dd>{}</dd>", html(&text))?;
-    }
-    page.push_str("</dl>\n");
-    for warning in &analysis.warnings {
-        writeln!(page, "<p class=\"warning\">{}</p>", html(warning))?;
-    }
+    let mut page =
+        page::start(&format!("Bit widths for {name}"), &summary(analysis), &analysis.warnings)?;
     if !analysis.suggestions.is_empty() {
         heading(&mut page, "Attributes that meet the error", "Paste one for each field.")?;
     }
     for suggestion in &analysis.suggestions {
-        let lines: Vec<_> = declaration(suggestion).lines().map(html).collect();
-        writeln!(page, "<pre>{}</pre>", lines.join("\n"))?;
+        page::code(&mut page, &declaration(suggestion))?;
     }
     write_plots(&mut page, analysis, tracks)?;
     for Section { title, caption, table } in sections(analysis) {
         heading(&mut page, title, &format!("{}{}.", caption[..1].to_uppercase(), &caption[1..]))?;
         table.write_html(&mut page)?;
     }
-    page.push_str("</body>\n</html>\n");
-    Ok(page)
-}
-
-fn heading(page: &mut String, title: &str, caption: &str) -> std::fmt::Result {
-    writeln!(page, "<h2>{}</h2>\n<p>{}</p>", html(title), html(caption))
+    Ok(page + page::END)
 }
 
 fn write_plots(page: &mut String, analysis: &Analysis, tracks: &Tracks) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Structs, enums and tuples. The derive only lists their fields; what is done with each is here.
 
+mod combine;
 mod members;
 mod place;
 mod read;
@@ -7,6 +8,8 @@ mod write;
 
 use core::marker::PhantomData;
 
+pub use combine::Combine;
+use combine::Duplicating;
 use members::is_bare_tag;
 pub use members::{Item, Member, Record, Visit, VisitPairs, member_schema};
 pub use read::{Build, Reading, VisitMut};
@@ -20,6 +23,7 @@ use write::{
 
 use super::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::bits::Word;
+use crate::codec::Blend;
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Field, Schema, Shape};
 use crate::{Cause, Result};
@@ -173,7 +177,16 @@ impl<T: Build<Inner>, Inner, Outer> Decoder<T> for Fields<Inner, Outer> {
 
     #[inline]
     fn duplicate(value: &T, depth: u32) -> Result<T, Cause> {
-        T::rebuild(value, depth)
+        T::combine(value, value, &Duplicating(depth))
+    }
+
+    #[inline]
+    fn interpolate(a: &T, b: &T, blend: &Blend) -> Result<T, Cause> {
+        if T::position(a) == T::position(b) {
+            T::combine(a, b, blend)
+        } else {
+            Self::duplicate(a, u32::MAX)
+        }
     }
 }
 

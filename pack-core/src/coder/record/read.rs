@@ -1,5 +1,6 @@
 //! Reads a record's fields, into a new value or one that exists.
 
+use super::combine::Combine;
 use super::members::{Record, is_bare_tag};
 use super::place::Place;
 use crate::Cause;
@@ -19,8 +20,8 @@ pub trait Build<A>: Record<A> + Sized {
     /// Shows each field.
     fn visit_mut<V: VisitMut>(value: &mut Self, visitor: &mut V) -> Flow;
 
-    /// Duplicates each field.
-    fn rebuild(value: &Self, depth: u32) -> Result<Self, Cause>;
+    /// Makes each field from those of two values of one variant.
+    fn combine<M: Combine>(a: &Self, b: &Self, maker: &M) -> Result<Self, Cause>;
 }
 
 #[allow(missing_docs)]

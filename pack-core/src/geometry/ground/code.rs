@@ -2,7 +2,7 @@
 
 use crate::Cause;
 use crate::coder::declare::{Width, coded_by_fields, record};
-use crate::coder::{Auto, Build, Flow, Item, Plain, Reading, Record, Source};
+use crate::coder::{Auto, Build, Combine, Flow, Item, Plain, Reading, Record, Source};
 use crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema, Tagging, VariantSpec, assign_tags};
 
@@ -113,7 +113,7 @@ impl<const BITS: u32> Build<Plain> for Footing<BITS> {
     }
 
     #[inline]
-    fn rebuild(value: &Self, _: u32) -> Result<Self, Cause> {
+    fn combine<M: Combine>(value: &Self, _: &Self, _: &M) -> Result<Self, Cause> {
         Ok(*value)
     }
 }

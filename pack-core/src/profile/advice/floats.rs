@@ -122,7 +122,8 @@ fn lattice(old: &Geometry, seen: &[Range]) -> Option<Proposal> {
     let (min, max) = (corner(|range| range.0), corner(|range| range.1));
     let new = Geometry::new(old.kind(), old.width(), None, Some(old.max_error()), min, max).ok()?;
     let finer_by = libm::log2(old.max_error() / new.max_error());
-    Some(Proposal { finer_by, ..geometric(&new, &format!(", {}", ends(&ranges))) })
+    let strict = if old.strict { ", strict" } else { "" };
+    Some(Proposal { finer_by, ..geometric(&new, &format!(", {}{strict}", ends(&ranges))) })
 }
 
 fn geometric(geometry: &Geometry, more_keys: &str) -> Proposal {

@@ -1,9 +1,7 @@
 //! Carries numbers from one codec to another, and never clamps them.
 
 use pack_core::__private::codec::{Form, MAX_AXES, Mapping, Raw, Wide};
-use pack_core::dynamic::{Codes, FloatWidth, Leaf, Primitive};
-
-use crate::Value;
+use pack_core::dynamic::{Codes, Component, FloatWidth, Leaf, Primitive};
 
 /// How many float spacings a codec's arithmetic may add to a value.
 const ROUNDING_SPACINGS: f64 = 10.0;
@@ -32,12 +30,28 @@ pub(super) fn is_identity(old: &Leaf, new: &Leaf) -> bool {
     }
 }
 
+/// As [`codes`], for the usual change of a width or a step. It gives up on all else.
+#[inline]
+pub(super) fn recoded(old: &Leaf, codes: Codes, new: &Leaf) -> Option<Codes> {
+    let (Form::Scalars { .. }, Form::Scalars { .. }) = (&old.form, &new.form) else { return None };
+    let raw = old.dequantize(codes);
+    let fits = match (old.primitive(), new.primitive()) {
+        (Primitive::Integer { signed: a, .. }, Primitive::Integer { signed: b, .. }) => a == b,
+        (Primitive::Float(a), Primitive::Float(b)) => {
+            a == b && !new.scalars().iter().zip(raw).any(|(axis, word)| axis.clamps(word))
+        }
+        _ => false,
+    };
+    let codes = (fits && old.array_len() == new.array_len()).then(|| new.quantize(raw).ok())??;
+    new.contains(codes).then_some(codes)
+}
+
 /// The codes of `new` for the values of its components, which `old` stored. `first` is the axis of
 /// `old` that the first of them came from.
 pub(super) fn codes(
     old: &Leaf,
     first: usize,
-    values: &[Value],
+    values: &[Component],
     new: &Leaf,
 ) -> Result<Codes, String> {
     let outside = || {
@@ -88,31 +102,31 @@ pub(super) fn codes(
 }
 
 /// The bits of an integer, if its sign suits the type.
-fn integer(value: &Value, signed: bool) -> Option<i128> {
+fn integer(value: &Component, signed: bool) -> Option<i128> {
     match *value {
-        Value::Int(value) => (signed || value >= 0).then_some(value),
-        Value::Uint(value) => (!signed || value <= i128::MAX as u128).then_some(value as i128),
-        Value::Bool(value) => Some(value.into()),
-        Value::Char(value) => Some(u32::from(value).into()),
-        _ => None,
+        Component::Int(value) => (signed || value >= 0).then_some(value),
+        Component::Uint(value) => (!signed || value <= i128::MAX as u128).then_some(value as i128),
+        Component::Bool(value) => Some(value.into()),
+        Component::Char(value) => Some(u32::from(value).into()),
+        Component::F32(_) | Component::F64(_) => None,
     }
 }
 
 /// The raw word of a float, unless it overflows, or of an integer, unless it is rounded.
-fn float(value: &Value, width: FloatWidth) -> Option<u64> {
+fn float(value: &Component, width: FloatWidth) -> Option<u64> {
     let exact = |magnitude: u128| {
         let digits =
             if width == FloatWidth::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
         magnitude.leading_zeros() + magnitude.trailing_zeros() + digits >= u128::BITS
     };
     match *value {
-        Value::F32(value) if width == FloatWidth::F32 => Some(value.to_bits().into()),
-        Value::F32(value) => Some(width.to_raw(value.into())),
-        Value::F64(value) => {
+        Component::F32(value) if width == FloatWidth::F32 => Some(value.to_bits().into()),
+        Component::F32(value) => Some(width.to_raw(value.into())),
+        Component::F64(value) => {
             (width.round(value).is_finite() == value.is_finite()).then(|| width.to_raw(value))
         }
-        Value::Int(value) => exact(value.unsigned_abs()).then(|| width.to_raw(value as f64)),
-        Value::Uint(value) => exact(value).then(|| width.to_raw(value as f64)),
+        Component::Int(value) => exact(value.unsigned_abs()).then(|| width.to_raw(value as f64)),
+        Component::Uint(value) => exact(value).then(|| width.to_raw(value as f64)),
         _ => None,
     }
 }
@@ -156,12 +170,12 @@ fn rounding(leaf: &Leaf, axis: usize, value: f64) -> f64 {
     }
 }
 
-fn show(values: &[Value]) -> String {
+fn show(values: &[Component]) -> String {
     let each = values.iter().map(|value| match value {
-        Value::Int(value) => value.to_string(),
-        Value::Uint(value) => value.to_string(),
-        Value::F32(value) => format!("{value:?}"),
-        Value::F64(value) => format!("{value:?}"),
+        Component::Int(value) => value.to_string(),
+        Component::Uint(value) => value.to_string(),
+        Component::F32(value) => format!("{value:?}"),
+        Component::F64(value) => format!("{value:?}"),
         other => format!("{other:?}"),
     });
     let list = each.collect::<Vec<_>>().join(", ");

@@ -1,6 +1,7 @@
 //! How each part of an old value becomes a part of the new one.
 
-use pack_core::dynamic::NodeId;
+use pack_core::__private::walk::Graph;
+use pack_core::dynamic::{Node, NodeId};
 
 pub(super) type PairId = usize;
 
@@ -75,10 +76,7 @@ impl MigrationPlan {
     /// Takes pairs whose `same` speaks only of their own bits. A change in a part is a change in
     /// all that hold it.
     pub fn new(mut pairs: Vec<Pair>) -> Self {
-        let mut holders = vec![Vec::new(); pairs.len()];
-        for (id, pair) in pairs.iter().enumerate() {
-            pair.bridge.parts().into_iter().for_each(|part| holders[part].push(id));
-        }
+        let holders = holders(&pairs);
         let mut changed: Vec<_> = (0..pairs.len()).filter(|&id| !pairs[id].same).collect();
         while let Some(id) = changed.pop() {
             for &holder in &holders[id] {
@@ -105,6 +103,51 @@ impl MigrationPlan {
         }
         None
     }
+
+    /// A new node at which every value of `old` fails, if there is one, and why.
+    pub fn dead_end(&self, old: &Graph) -> Option<(NodeId, &str)> {
+        // How many of each pair's parts must fail for all its values to.
+        let lives =
+            self.0.iter().map(|pair| match (&pair.bridge, pair.old.map(|node| &old[node])) {
+                (Bridge::Refused(_), _) => 0,
+                (Bridge::Enum(variants), _) if !variants.is_empty() => {
+                    variants.iter().flatten().count()
+                }
+                (Bridge::Elements(..), Some(Node::Array { len: 1.., .. })) => 1,
+                (Bridge::Elements(..), _) => usize::MAX,
+                _ => 1,
+            });
+        let (mut lives, holders) = (Vec::from_iter(lives), holders(&self.0));
+        let mut dead =
+            Vec::from_iter((0..lives.len()).filter(|&id| lives[id] == 0).map(|id| (id, id)));
+        while let Some((id, cause)) = dead.pop() {
+            if id == 0 {
+                let Pair { new, bridge, .. } = &self.0[cause];
+                return Some((
+                    *new,
+                    if let Bridge::Refused(reason) = bridge {
+                        reason
+                    } else {
+                        "the two versions have no variant in common"
+                    },
+                ));
+            }
+            for &holder in &holders[id] {
+                dead.extend((lives[holder] == 1).then_some((holder, cause)));
+                lives[holder] = lives[holder].saturating_sub(1);
+            }
+        }
+        None
+    }
+}
+
+/// For each pair, those that it is a part of.
+fn holders(pairs: &[Pair]) -> Vec<Vec<PairId>> {
+    let mut holders = vec![Vec::new(); pairs.len()];
+    for (id, pair) in pairs.iter().enumerate() {
+        pair.bridge.parts().into_iter().for_each(|part| holders[part].push(id));
+    }
+    holders
 }
 
 impl Bridge {

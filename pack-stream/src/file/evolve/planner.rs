@@ -20,9 +20,10 @@ const AMBIGUOUS: &str = "a tuple has changed, and it is unclear whether a newtyp
 /// An error names no more dropped fields than this.
 const NAMED_FIELDS: usize = 8;
 
-pub(super) fn plan(old: &Graph, new: &Graph) -> Result<MigrationPlan> {
+pub(super) fn plan(old: &Graph, new: &Graph, source: &'static str) -> Result<MigrationPlan> {
     let pairing = Pairing::new(old, new);
     let mut planner = Planner {
+        source,
         pairing,
         pairs: Vec::new(),
         ids: HashMap::new(),
@@ -60,6 +61,7 @@ impl Context {
 }
 
 struct Planner<'a> {
+    source: &'static str,
     pairing: Pairing<'a>,
     pairs: Vec<Pair>,
     ids: HashMap<(NodeId, NodeId, Context), PairId>,
@@ -203,9 +205,9 @@ impl Planner<'_> {
                 first.path, second.path
             )),
             ([stored, ..], None) => Bridge::Refused(format!(
-                "the field is missing from the file, and the stored field `{}` would be dropped; mark it \
+                "the field is missing from {}, and the stored field `{}` would be dropped; mark it \
                  #[pack(moved)] to keep that value, or #[pack(moved = false)] if it is new",
-                stored.path
+                self.source, stored.path
             )),
         };
         Ok(Some(Origin::Pair(self.push(field.node, bridge))))
@@ -240,7 +242,7 @@ impl Planner<'_> {
             (None, None) => {
                 let dropped =
                     context.scope.into_iter().flat_map(|scope| self.scopes[scope].paths());
-                let reason = no_default(dropped.take(NAMED_FIELDS).collect());
+                let reason = no_default(self.source, dropped.take(NAMED_FIELDS).collect());
                 Origin::Pair(self.push(field.node, Bridge::Refused(reason)))
             }
         }
@@ -256,9 +258,11 @@ impl Planner<'_> {
     }
 }
 
-fn no_default(dropped: Vec<&str>) -> String {
-    let (lack, rename) =
-        ("the field is missing from the file and has no default", "#[pack(rename = \"…\")]");
+fn no_default(source: &str, dropped: Vec<&str>) -> String {
+    let (lack, rename) = (
+        format!("the field is missing from {source} and has no default"),
+        "#[pack(rename = \"…\")]",
+    );
     if dropped.is_empty() {
         return format!("{lack}; give it #[pack(default = …)]");
     }

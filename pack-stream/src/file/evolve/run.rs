@@ -3,14 +3,15 @@
 use pack_core::__private::bits::{ReadBits, WriteBits};
 use pack_core::__private::codec::MAX_AXES;
 use pack_core::__private::walk::{Budget, Fault};
-use pack_core::dynamic::{Leaf, Node, NodeId};
+use pack_core::dynamic::{Component, Leaf, Node, NodeId};
 use pack_core::{BitReader, BitWriter, Cause};
+use smallvec::SmallVec;
 
 use super::defaults::Part;
 use super::pairing::{fixed_len, scalars_of};
 use super::plan::{Bridge, Origin, Pair, PairId};
 use super::{Transcoder, convert};
-use crate::{FileError, Value};
+use crate::FileError;
 
 /// It is boxed, to keep the frames of a deep value small.
 type Result<T = ()> = std::result::Result<T, Box<Problem>>;
@@ -45,8 +46,8 @@ pub(super) fn transcode(
         budget,
         max_bits,
         allocation,
-        anchors: Vec::new(),
-        trail: Vec::new(),
+        anchors: SmallVec::new(),
+        trail: SmallVec::new(),
     };
     run.pair(0).map_err(|problem| {
         let steps = run.trail.iter().rev();
@@ -68,9 +69,9 @@ struct Run<'a, 'i, 'o> {
     /// What decoding will have left, at best. Counting it here refuses a claim before the work.
     allocation: u64,
     /// The start and the node of each stored struct within which fields may have moved.
-    anchors: Vec<(BitReader<'i>, NodeId)>,
+    anchors: SmallVec<[(BitReader<'i>, NodeId); 2]>,
     /// The way to the new node at hand. A failure leaves it as it is.
-    trail: Vec<(NodeId, u64)>,
+    trail: SmallVec<[(NodeId, u64); 8]>,
 }
 
 // Many small functions, since the frames of a deep value add up in a debug build.
@@ -109,14 +110,20 @@ impl Run<'_, '_, '_> {
             (&Bridge::Anchor(inner), _) => self.anchored(inner),
             (Bridge::Moved(steps, inner), _) => self.moved(steps, *inner),
             (Bridge::String, _) => self.string(pair),
+            (Bridge::Scalars(None), _) if self.recode(pair) => Ok(()),
             (Bridge::Scalars(filler), _) => self.scalars(pair, *filler),
             (Bridge::Refused(reason), _) => Err(incompatible(reason.clone())),
         }
     }
 
     fn copy(&mut self, old: NodeId) -> Result {
-        let mut start = self.input.clone();
+        let start = self.input.clone();
         self.skip(old)?;
+        self.copy_from(start)
+    }
+
+    /// Copies all that has been read since `start`.
+    fn copy_from(&mut self, mut start: BitReader<'_>) -> Result {
         let bits = self.input.bit_position() - start.bit_position();
         copy_bits(&mut start, bits, self.out)
     }
@@ -128,41 +135,70 @@ impl Run<'_, '_, '_> {
     }
 
     fn fields_in_order(&mut self, pair: &Pair, fields: &[Origin]) -> Result {
-        let old = pair.old.map_or(&[][..], |old| self.transcoder.old.fields(old));
-        let mut next = 0;
-        for (step, origin) in fields.iter().enumerate() {
-            if let Some(position) = origin.position() {
-                old[next..position].iter().try_for_each(|removed| self.skip(removed.node))?;
-                next = position + 1;
-            }
-            self.child(pair.new, step as u64, *origin)?;
+        let (mut step, mut next) = (0, 0);
+        while self.reach_change(pair, fields, &mut step, &mut next)? {
+            self.child(pair.new, step as u64, fields[step])?;
+            step += 1;
         }
-        old[next..].iter().try_for_each(|removed| self.skip(removed.node))
+        Ok(())
+    }
+
+    /// Copies unchanged fields, neighbours together, and passes over removed ones. It moves `step` to
+    /// the next new field that needs more, if there is one, and `next` past that one's old field.
+    fn reach_change(
+        &mut self,
+        pair: &Pair,
+        fields: &[Origin],
+        step: &mut usize,
+        next: &mut usize,
+    ) -> Result<bool> {
+        let old = pair.old.map_or(&[][..], |old| self.transcoder.old.fields(old));
+        let mut uncopied = self.input.clone();
+        loop {
+            let origin = fields.get(*step);
+            let position = origin.map_or(Some(old.len()), Origin::position);
+            let is_same = origin.is_some_and(|origin| self.is_same(origin));
+            if !is_same || position != Some(*next) {
+                self.copy_from(uncopied)?;
+                old[*next..position.unwrap_or(*next)]
+                    .iter()
+                    .try_for_each(|removed| self.skip(removed.node))?;
+                uncopied = self.input.clone();
+            }
+            *next = position.map_or(*next, |position| position + 1);
+            if !is_same {
+                return Ok(origin.is_some());
+            }
+            self.skip(old[*next - 1].node)
+                .inspect_err(|_| self.trail.push((pair.new, *step as u64)))?;
+            *step += 1;
+        }
+    }
+
+    fn is_same(&self, origin: &Origin) -> bool {
+        matches!(*origin, Origin::Old(_, pair) if self.transcoder.plan.0[pair].same)
     }
 
     fn reordered_fields(&mut self, old: NodeId, new: NodeId, fields: &[Origin]) -> Result {
-        let start = self.input.clone();
-        let offsets = self.field_offsets(old)?;
+        let (start, mut offsets) = (self.input.clone(), SmallVec::<[u64; 16]>::from_elem(0, 1));
+        for field in self.transcoder.old.fields(old) {
+            self.skip(field.node)?;
+            offsets.push(self.input.bit_position() - start.bit_position());
+        }
         let end = self.input.clone();
         for (step, origin) in fields.iter().enumerate() {
             if let Some(position) = origin.position() {
                 self.input.clone_from(&start);
                 self.input.skip(offsets[position]);
+                if self.is_same(origin) {
+                    copy_bits(self.input, offsets[position + 1] - offsets[position], self.out)?;
+                    continue;
+                }
             }
             self.child(new, step as u64, *origin)?;
         }
         *self.input = end;
         Ok(())
-    }
-
-    fn field_offsets(&mut self, old: NodeId) -> Result<Vec<u64>> {
-        let (start, fields) = (self.input.bit_position(), self.transcoder.old.fields(old));
-        let mut offsets = Vec::with_capacity(fields.len());
-        for field in fields {
-            offsets.push(self.input.bit_position() - start);
-            self.skip(field.node)?;
-        }
-        Ok(offsets)
     }
 
     fn child(&mut self, parent: NodeId, step: u64, origin: Origin) -> Result {
@@ -305,6 +341,18 @@ impl Run<'_, '_, '_> {
         Ok(len)
     }
 
+    /// The quick way from one leaf to another. If it fails, it has read nothing.
+    #[inline(never)]
+    fn recode(&mut self, pair: &Pair) -> bool {
+        let (Node::Leaf(old), Node::Leaf(new)) = self.transcoder.nodes(pair) else { return false };
+        let mut input = self.input.clone();
+        let codes = old.read(&mut input).ok().and_then(|codes| convert::recoded(old, codes, new));
+        let Some(codes) = codes else { return false };
+        new.write(codes, self.out);
+        *self.input = input;
+        true
+    }
+
     /// One side at least is a leaf, so at most four are stored.
     fn scalars(&mut self, pair: &Pair, filler: Option<Origin>) -> Result {
         let Transcoder { old, new: graph, .. } = self.transcoder;
@@ -312,7 +360,7 @@ impl Run<'_, '_, '_> {
             pair.old.and_then(|from| scalars_of(old, from)).zip(scalars_of(graph, pair.new));
         let (old, new) = scalars.expect("only scalars are bridged as such");
         let len = self.length(pair)? as usize;
-        let mut values = [const { Value::Bool(false) }; MAX_AXES];
+        let mut values = [Component::Bool(false); MAX_AXES];
         let new_len = new.leaf.array_len().unwrap_or(len);
         if len < new_len {
             self.default_components(new.leaf, &mut values)?;
@@ -320,10 +368,7 @@ impl Run<'_, '_, '_> {
         for group in values[..len].chunks_mut(components(old.leaf)) {
             (0..old.options).try_for_each(|_| self.expect_some())?;
             let codes = old.leaf.read(self.input).map_err(stored)?;
-            group
-                .iter_mut()
-                .zip(old.leaf.components(codes).map(Value::from))
-                .for_each(|(slot, v)| *slot = v);
+            group.iter_mut().zip(old.leaf.components(codes)).for_each(|(slot, v)| *slot = v);
         }
         for (first, group) in values[..new_len].chunks(components(new.leaf)).enumerate() {
             (0..new.options).for_each(|_| self.out.put(1, 1));
@@ -336,13 +381,10 @@ impl Run<'_, '_, '_> {
     }
 
     /// Those of the vector at hand, which has gained axes.
-    fn default_components(&self, leaf: &Leaf, values: &mut [Value]) -> Result {
+    fn default_components(&self, leaf: &Leaf, values: &mut [Component]) -> Result {
         let part = Part::at(&self.transcoder.new, &self.trail).map_err(bad_default)?;
         let codes = leaf.read(&mut part.ok_or_else(not_in_default)?.bits()).map_err(stored)?;
-        values
-            .iter_mut()
-            .zip(leaf.components(codes).map(Value::from))
-            .for_each(|(slot, value)| *slot = value);
+        values.iter_mut().zip(leaf.components(codes)).for_each(|(slot, value)| *slot = value);
         Ok(())
     }
 }

@@ -7,17 +7,18 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use pack_core::Pack;
+use pack_core::{Pack, TypeSchema};
 
 pub(crate) use self::history::Changes;
 use self::history::Lookup;
 use self::store::{Encodings, HEAD_BYTES};
 pub(crate) use self::store::{Life, Store};
-use super::encoder::Encoder;
+use super::encoder::{Encodable, Encoder};
 use super::error::{ReplicationError, Result};
 use super::options::ReplicationOptions;
 use super::row::{Redactor, RowLayout};
 use super::wire::Format;
+use crate::message::{Message, Validator};
 
 /// The newest state of a server's entities, and a short history of it.
 ///
@@ -39,6 +40,7 @@ pub struct Frames<T> {
     max_entities: usize,
     encoder: Encoder,
     redactor: Option<Redactor>,
+    validator: Option<Validator>,
     first_slot: usize,
     /// New entities wait here until the despawns of their frame have made room.
     arrivals: Vec<(u64, Range<usize>)>,
@@ -55,19 +57,7 @@ impl<T: Pack> Frames<T> {
 
     /// An empty world with this history and these limits.
     pub fn with_options(options: ReplicationOptions) -> Self {
-        let layout = RowLayout::of::<T>();
-        let redactor = Redactor::new(&layout.graph);
-        Self {
-            store: Store::new(layout, redactor.is_some(), options.history),
-            max_entities: options.max_entities,
-            encoder: Encoder::new(options.entity_limit(Format::V2)),
-            redactor,
-            first_slot: 0,
-            arrivals: Vec::new(),
-            arrival_bytes: Vec::new(),
-            rejections: Vec::new(),
-            entity: PhantomData,
-        }
+        Self::with_layout(RowLayout::of::<T>(), None, options)
     }
 
     /// Sets the entities alive at `tick`, given in any order. Those that are absent are despawned.
@@ -85,6 +75,91 @@ impl<T: Pack> Frames<T> {
     ) -> Result<Vec<u64>>
     where
         T: 'a,
+    {
+        self.push_any(tick, entities)
+    }
+
+    /// An entity as its owner sees it at `tick`, for lag compensation. A tick in a gap gives the frame
+    /// before it.
+    ///
+    /// Returns `None` if the entity was not alive then, or if the tick is in the future or beyond
+    /// the [`history`](ReplicationOptions::history).
+    pub fn get(&self, tick: u64, id: u64) -> Option<T> {
+        match self.store.history.lookup(tick, id)? {
+            Lookup::Unchanged => {
+                pack_core::decode(&self.store.entries[self.store.slot_of(id)?].encoded).ok()
+            }
+            Lookup::Was(encoded) => pack_core::decode(&encoded).ok(),
+            Lookup::Absent => None,
+        }
+    }
+}
+
+impl Frames<Message> {
+    /// An empty world of a type that only a schema describes.
+    ///
+    /// # Errors
+    /// If the schema flattens into over 65,536 parts.
+    pub fn for_schema(schema: &TypeSchema, options: ReplicationOptions) -> Result<Self> {
+        Ok(Self::with_layout(
+            RowLayout::of_schema(schema, None)?,
+            Some(Validator::new(schema)),
+            options,
+        ))
+    }
+
+    /// As [`push`](Self::push).
+    ///
+    /// # Errors
+    /// As for `push`.
+    pub fn push_messages<'a>(
+        &mut self,
+        tick: u64,
+        entities: impl IntoIterator<Item = (u64, &'a Message)>,
+    ) -> Result<Vec<u64>> {
+        self.push_any(tick, entities)
+    }
+}
+
+impl<T> Frames<T> {
+    /// The ids that the last [`push`](Self::push) rejected, each with its cause.
+    pub fn rejections(&self) -> &[(u64, ReplicationError)] {
+        &self.rejections
+    }
+
+    /// The newest tick pushed.
+    pub fn tick(&self) -> Option<u64> {
+        self.store.tick()
+    }
+
+    fn with_layout(
+        layout: RowLayout,
+        validator: Option<Validator>,
+        options: ReplicationOptions,
+    ) -> Self {
+        let redactor = Redactor::new(&layout.graph);
+        Self {
+            store: Store::new(layout, redactor.is_some(), options.history),
+            max_entities: options.max_entities,
+            encoder: Encoder::new(options.entity_limit(Format::V2)),
+            redactor,
+            validator,
+            first_slot: 0,
+            arrivals: Vec::new(),
+            arrival_bytes: Vec::new(),
+            rejections: Vec::new(),
+            entity: PhantomData,
+        }
+    }
+
+    #[inline]
+    fn push_any<'a>(
+        &mut self,
+        tick: u64,
+        entities: impl IntoIterator<Item = (u64, &'a T)>,
+    ) -> Result<Vec<u64>>
+    where
+        T: Encodable + 'a,
     {
         if let Some(newest) = self.tick().filter(|&newest| tick <= newest) {
             return Err(ReplicationError::TickNotRising { tick, newest });
@@ -138,86 +213,77 @@ impl<T: Pack> Frames<T> {
     }
 
     #[inline]
-    fn is_unchanged(&self, slot: usize, value: &T) -> bool {
+    fn is_unchanged(&self, slot: usize, value: &T) -> bool
+    where
+        T: Encodable,
+    {
         let (entry, mut head) = (&self.store.entries[slot], [0; HEAD_BYTES]);
-        let is_short = T::MAX_BITS.is_some_and(|bits| bits <= 8 * HEAD_BYTES as u64);
-        (is_short || entry.encoded.len() <= HEAD_BYTES)
-            && pack_core::encode_into(value, &mut head).is_ok()
-            && entry.head.matches(&head)
+        value.encode_short(&mut head, entry.encoded.len()) && entry.head.matches(&head)
     }
 
     #[inline(never)]
-    fn update(&mut self, slot: usize, value: &T) -> Result<()> {
-        let encoded = self.encoder.encode(value)?;
+    fn update(&mut self, slot: usize, value: &T) -> Result<()>
+    where
+        T: Encodable,
+    {
+        let encoded = value.encoded(&mut self.encoder)?;
         if encoded != self.store.entries[slot].encoded {
-            Encoder::verify::<T>(encoded)?;
-            let encodings = encodings::<T>(&mut self.redactor, &self.store, encoded)?;
+            T::verify(encoded, self.validator.as_ref())?;
+            let encodings =
+                encodings::<T>(&mut self.redactor, self.validator.as_ref(), &self.store, encoded)?;
             self.store.change(slot, encodings)?;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn queue(&mut self, id: u64, value: &T) -> Result<()> {
-        let encoded = self.encoder.encode(value)?;
-        Encoder::verify::<T>(encoded)?;
+    fn queue(&mut self, id: u64, value: &T) -> Result<()>
+    where
+        T: Encodable,
+    {
+        let encoded = value.encoded(&mut self.encoder)?;
+        T::verify(encoded, self.validator.as_ref())?;
         let start = self.arrival_bytes.len();
         self.arrival_bytes.extend_from_slice(encoded);
         self.arrivals.push((id, start..self.arrival_bytes.len()));
         Ok(())
     }
 
-    fn admit_arrivals(&mut self) {
+    fn admit_arrivals(&mut self)
+    where
+        T: Encodable,
+    {
         for (id, range) in self.arrivals.drain(..) {
             let outcome = if self.store.slots.contains_key(&id) {
                 Err(ReplicationError::DuplicateId)
             } else if self.store.slots.len() >= self.max_entities {
                 Err(ReplicationError::TooManyEntities { limit: self.max_entities })
             } else {
-                encodings::<T>(&mut self.redactor, &self.store, &self.arrival_bytes[range])
-                    .and_then(|encodings| Ok(self.store.spawn(id, encodings)?))
+                encodings::<T>(
+                    &mut self.redactor,
+                    self.validator.as_ref(),
+                    &self.store,
+                    &self.arrival_bytes[range],
+                )
+                .and_then(|encodings| Ok(self.store.spawn(id, encodings)?))
             };
             if let Err(error) = outcome {
                 self.rejections.push((id, error));
             }
         }
     }
-
-    /// The ids that the last [`push`](Self::push) rejected, each with its cause.
-    pub fn rejections(&self) -> &[(u64, ReplicationError)] {
-        &self.rejections
-    }
-
-    /// An entity as its owner sees it at `tick`, for lag compensation. A tick in a gap gives the frame
-    /// before it.
-    ///
-    /// Returns `None` if the entity was not alive then, or if the tick is in the future or beyond
-    /// the [`history`](ReplicationOptions::history).
-    pub fn get(&self, tick: u64, id: u64) -> Option<T> {
-        match self.store.history.lookup(tick, id)? {
-            Lookup::Unchanged => {
-                pack_core::decode(&self.store.entries[self.store.slot_of(id)?].encoded).ok()
-            }
-            Lookup::Was(encoded) => pack_core::decode(&encoded).ok(),
-            Lookup::Absent => None,
-        }
-    }
-
-    /// The newest tick pushed.
-    pub fn tick(&self) -> Option<u64> {
-        self.store.tick()
-    }
 }
 
 #[inline]
-fn encodings<'a, T: Pack>(
+fn encodings<'a, T: Encodable>(
     redactor: &'a mut Option<Redactor>,
+    validator: Option<&Validator>,
     store: &Store,
     full: &'a [u8],
 ) -> Result<Encodings<'a>> {
     let public =
         redactor.as_mut().map(|redactor| redactor.redact(&store.layout.graph, full)).transpose()?;
-    public.map(Encoder::verify::<T>).transpose()?;
+    public.map(|public| T::verify(public, validator)).transpose()?;
     Ok(Encodings { full, public })
 }
 

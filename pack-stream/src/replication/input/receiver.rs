@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use pack_core::Pack;
+use pack_core::{Pack, TypeSchema};
 
 use super::packet::{CHECK_BYTES, Head, check_of, grammar, next_input};
 use super::{InputAck, InputOptions, key};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::receiver::PacketStatus;
 use crate::replication::row::{RowLayout, Rows};
+use crate::replication::translator::Translator;
 use crate::replication::wire::{self, BitSource, BitStream, Format, Identity, Source};
 
 /// The next thing that a server learns of a client's inputs.
@@ -24,7 +25,7 @@ pub enum InputEvent<T> {
         /// The input.
         value: T,
     },
-    /// The inputs for these ticks were lost for good.
+    /// The inputs for these ticks were lost for good, or [rejected](InputReceiver::rejections).
     Gap(RangeInclusive<u64>),
 }
 
@@ -43,7 +44,10 @@ pub struct InputReceiver<T> {
     queue: VecDeque<InputEvent<T>>,
     /// The input being read, after the two before it.
     recent: [Rows; 3],
+    translator: Translator<T>,
+    rejections: Vec<(u64, ReplicationError)>,
     encoded: Vec<u8>,
+    translated: Vec<u8>,
 }
 
 impl<T: Pack> InputReceiver<T> {
@@ -54,10 +58,52 @@ impl<T: Pack> InputReceiver<T> {
 
     /// A receiver with these options.
     pub fn with_options(options: InputOptions) -> Self {
-        let layout = RowLayout::of::<T>();
+        Self::with_layout(
+            RowLayout::of::<T>(),
+            Identity::new::<T>(None),
+            Translator::plain(),
+            options,
+        )
+    }
+
+    /// A receiver for a client whose inputs have the schema `peer`, which may be hostile. They become
+    /// `T`s as a [`Translator`] makes them. One that a `T` can't hold is a gap, and shows in
+    /// [`rejections`](Self::rejections).
+    ///
+    /// # Errors
+    /// [`ReplicationError::Incompatible`] if no input of the peer can become a `T`, or if its type is
+    /// far larger than both a `T` and [`max_input_bytes`](InputOptions::max_input_bytes).
+    pub fn for_peer(peer: &TypeSchema, options: InputOptions) -> Result<Self> {
+        let own = RowLayout::of::<T>();
+        let layout = RowLayout::of_schema(peer, Some(&own.graph))?;
+        if layout.size() > own.size_for_peers().max(options.max_input_bytes) {
+            return Err(ReplicationError::too_large_a_type(format!(
+                "an input takes {} words",
+                layout.size()
+            )));
+        }
+        Ok(Self::with_layout(
+            layout,
+            Identity::of(peer.fingerprint(), None),
+            Translator::new(peer)?,
+            options,
+        ))
+    }
+}
+
+impl<T> InputReceiver<T> {
+    fn with_layout(
+        layout: RowLayout,
+        identity: Identity,
+        translator: Translator<T>,
+        options: InputOptions,
+    ) -> Self {
         Self {
             options,
-            identity: Identity::new::<T>(None),
+            identity,
+            translator,
+            rejections: Vec::new(),
+            translated: Vec::new(),
             resets: 0,
             newest: None,
             last_hello_tick: None,
@@ -80,8 +126,10 @@ impl<T: Pack> InputReceiver<T> {
             .filter(|(check, body)| **check == check_of(key, body))
             .ok_or(ReplicationError::Unrecognized)?;
         let (queued, newest) = (self.queue.len(), self.newest);
+        self.rejections.clear();
         self.read_body(BitSource::new(body, Format::V1)).inspect_err(|_| {
             self.queue.truncate(queued);
+            self.rejections.clear();
             self.newest = newest;
         })?;
         Ok(if self.newest > newest { PacketStatus::Applied } else { PacketStatus::Stale })
@@ -121,8 +169,16 @@ impl<T: Pack> InputReceiver<T> {
                     self.queue.push_back(InputEvent::Gap(first_lost..=last_lost));
                 }
                 self.layout.encode(row.view(), grammar.max_bytes, &mut self.encoded)?;
-                let value = pack_core::decode(&self.encoded)?;
-                self.queue.push_back(InputEvent::Input { tick, value });
+                self.queue.push_back(
+                    match self.translator.read(&self.encoded, &mut self.translated) {
+                        Ok(value) => InputEvent::Input { tick, value },
+                        Err(error) if self.translator.translates() => {
+                            self.rejections.push((tick, error));
+                            InputEvent::Gap(tick..=tick)
+                        }
+                        Err(error) => return Err(error),
+                    },
+                );
                 self.newest = Some(tick);
             }
         }
@@ -143,11 +199,17 @@ impl<T: Pack> InputReceiver<T> {
 
     /// Forgets all inputs; see [`InputSender::reset`](crate::InputSender::reset).
     pub fn reset(&mut self) {
-        *self = Self { resets: self.resets + 1, ..Self::with_options(self.options) };
+        (self.resets, self.newest, self.last_hello_tick) = (self.resets + 1, None, None);
+        self.queue.clear();
+        self.rejections.clear();
     }
-}
 
-impl<T> InputReceiver<T> {
+    /// The ticks in the last packet whose [peer's](Self::for_peer) inputs a `T` can't hold, each with
+    /// the cause.
+    pub fn rejections(&self) -> &[(u64, ReplicationError)] {
+        &self.rejections
+    }
+
     /// Takes the next input or gap, if one has come.
     pub fn pop(&mut self) -> Option<InputEvent<T>> {
         self.queue.pop_front()

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::marker::PhantomData;
 
-use pack_core::{BitWriter, Pack};
+use pack_core::{BitWriter, Pack, TypeSchema};
 
 use super::packet::{CHECK_BYTES, Head, check_of, grammar, next_input};
 use super::{InputAck, InputOptions, key};
-use crate::replication::encoder::Encoder;
+use crate::message::{Message, Validator};
+use crate::replication::encoder::{Encodable, Encoder};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::row::{RowLayout, Rows};
 use crate::replication::sender::AckStatus;
@@ -42,6 +43,7 @@ pub struct InputSender<T> {
     options: InputOptions,
     identity: Identity,
     encoder: Encoder,
+    validator: Option<Validator>,
     resets: u64,
     /// The unacked inputs, oldest first, each a table of one row.
     unacked: VecDeque<Rows>,
@@ -62,10 +64,51 @@ impl<T: Pack> InputSender<T> {
 
     /// A sender with these options.
     pub fn with_options(options: InputOptions) -> Self {
+        Self::with_layout(RowLayout::of::<T>(), Identity::new::<T>(None), None, options)
+    }
+
+    /// Adds the input of a tick. If [`redundancy`](InputOptions::redundancy) inputs are unacked
+    /// already, the oldest is given up.
+    ///
+    /// # Errors
+    /// If the tick is not later than the last, or the input can't be encoded or is too large.
+    pub fn push(&mut self, tick: u64, input: &T) -> Result<()> {
+        self.push_any(tick, input)
+    }
+}
+
+impl InputSender<Message> {
+    /// A sender for inputs of a type that only a schema describes.
+    ///
+    /// # Errors
+    /// As for [`Frames::for_schema`](crate::Frames::for_schema).
+    pub fn for_schema(schema: &TypeSchema, options: InputOptions) -> Result<Self> {
+        let (layout, identity) =
+            (RowLayout::of_schema(schema, None)?, Identity::of(schema.fingerprint(), None));
+        Ok(Self::with_layout(layout, identity, Some(Validator::new(schema)), options))
+    }
+
+    /// As [`push`](Self::push).
+    ///
+    /// # Errors
+    /// As for `push`.
+    pub fn push_message(&mut self, tick: u64, input: &Message) -> Result<()> {
+        self.push_any(tick, input)
+    }
+}
+
+impl<T> InputSender<T> {
+    fn with_layout(
+        layout: RowLayout,
+        identity: Identity,
+        validator: Option<Validator>,
+        options: InputOptions,
+    ) -> Self {
         Self {
-            layout: RowLayout::of::<T>(),
+            layout,
             options,
-            identity: Identity::new::<T>(None),
+            identity,
+            validator,
             encoder: Encoder::new(options.max_input_bytes),
             resets: 0,
             unacked: VecDeque::new(),
@@ -78,18 +121,16 @@ impl<T: Pack> InputSender<T> {
         }
     }
 
-    /// Adds the input of a tick. If [`redundancy`](InputOptions::redundancy) inputs are unacked
-    /// already, the oldest is given up.
-    ///
-    /// # Errors
-    /// If the tick is not later than the last, or the input can't be encoded or is too large.
-    pub fn push(&mut self, tick: u64, input: &T) -> Result<()> {
+    fn push_any(&mut self, tick: u64, input: &T) -> Result<()>
+    where
+        T: Encodable,
+    {
         let newest = self.unacked.back().map(tick_of).or(self.tick_before);
         if let Some(newest) = newest.filter(|&newest| tick <= newest) {
             return Err(ReplicationError::TickNotRising { tick, newest });
         }
-        let encoded = self.encoder.encode(input)?;
-        Encoder::verify::<T>(encoded)?;
+        let encoded = input.encoded(&mut self.encoder)?;
+        T::verify(encoded, self.validator.as_ref())?;
         let mut rows = self.spare.pop().unwrap_or_else(|| Rows::new(&self.layout, 1));
         self.layout.parse(encoded, &mut rows.get_mut(0))?;
         rows.get_mut(0).set_tick(tick);
@@ -180,7 +221,9 @@ impl<T: Pack> InputSender<T> {
     /// Forgets all inputs, so that ticks can start over. Reset the receiver too: the two understand
     /// each other only while they have been reset equally often.
     pub fn reset(&mut self) {
-        *self = Self { resets: self.resets + 1, ..Self::with_options(self.options) };
+        self.resets += 1;
+        self.spare.extend(self.unacked.drain(..));
+        [self.start_tick, self.tick_before, self.newest_written, self.newest_acked] = [None; 4];
     }
 }
 

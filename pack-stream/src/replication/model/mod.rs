@@ -34,15 +34,41 @@ const VERSION: u8 = 1;
 #[pack(bound = "T: Pack")]
 pub struct Model<T> {
     #[pack(with = Checked<T>)]
-    inner: Arc<Inner>,
+    inner: Arc<Trained>,
     entity: PhantomData<fn() -> T>,
 }
 
-struct Inner {
+/// A model, whatever its type is.
+pub(crate) struct Trained {
     stored: Stored,
-    digest: u32,
-    layout: RowLayout,
-    tables: Tables,
+    pub digest: u32,
+    pub layout: RowLayout,
+    pub tables: Tables,
+}
+
+impl Trained {
+    /// Reads a model's bytes, for the type that has this fingerprint and layout.
+    pub fn decode(
+        bytes: &[u8],
+        fingerprint: u64,
+        layout: RowLayout,
+    ) -> pack_core::Result<Arc<Self>> {
+        Self::new(pack_core::decode(bytes)?, fingerprint, layout)
+    }
+
+    fn new(stored: Stored, fingerprint: u64, layout: RowLayout) -> pack_core::Result<Arc<Self>> {
+        if stored.version != VERSION {
+            return Err(Error::custom("the model has an unknown format version"));
+        }
+        if stored.fingerprint != fingerprint {
+            return Err(Error::custom(
+                "type mismatch: the model was trained for another fingerprint",
+            ));
+        }
+        let tables = Tables::new(&stored.nodes, &layout)?;
+        let digest = crc32fast::hash(&pack_core::encode(&stored)?);
+        Ok(Arc::new(Self { stored, digest, layout, tables }))
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Pack)]
@@ -54,26 +80,15 @@ struct Stored {
 
 struct Checked<T>(PhantomData<fn() -> T>);
 
-impl<T: Pack> Convert<Arc<Inner>> for Checked<T> {
+impl<T: Pack> Convert<Arc<Trained>> for Checked<T> {
     type Packed = Stored;
 
-    fn pack(inner: &Arc<Inner>) -> pack_core::Result<Stored> {
+    fn pack(inner: &Arc<Trained>) -> pack_core::Result<Stored> {
         Ok(inner.stored.clone())
     }
 
-    fn unpack(stored: Stored) -> pack_core::Result<Arc<Inner>> {
-        if stored.version != VERSION {
-            return Err(Error::custom("the model has an unknown format version"));
-        }
-        if stored.fingerprint != pack_core::fingerprint::<T>() {
-            return Err(Error::custom(
-                "type mismatch: the model was trained for another fingerprint",
-            ));
-        }
-        let layout = RowLayout::of::<T>();
-        let tables = Tables::new(&stored.nodes, &layout)?;
-        let digest = crc32fast::hash(&pack_core::encode(&stored)?);
-        Ok(Arc::new(Inner { stored, digest, layout, tables }))
+    fn unpack(stored: Stored) -> pack_core::Result<Arc<Trained>> {
+        Trained::new(stored, pack_core::fingerprint::<T>(), RowLayout::of::<T>())
     }
 }
 
@@ -95,8 +110,8 @@ impl<T> Model<T> {
         self.inner.digest
     }
 
-    pub(crate) fn layout(&self) -> &RowLayout {
-        &self.inner.layout
+    pub(crate) fn trained(&self) -> Arc<Trained> {
+        Arc::clone(&self.inner)
     }
 
     pub(crate) fn tables(&self) -> &Tables {

@@ -37,6 +37,9 @@ pub enum DespawnCause {
     Hidden,
     /// The connection started over. If it is alive, it will be spawned anew.
     Reset,
+    /// It took a value that this version of the type can't hold. It is spawned again if it takes
+    /// one that it can.
+    Incompatible,
     /// The server did not say. It knows only packet format 1, or had no ack yet, or a spawn that
     /// takes the entity's place has overtaken its despawn.
     Unknown,

@@ -4,11 +4,13 @@ mod assembly;
 mod envelope;
 mod events;
 mod link;
+mod peer;
 mod staging;
 mod watch;
 mod world;
 
 use std::fmt;
+use std::sync::Arc;
 
 use pack_core::__private::entropy::RangeDecoder;
 use pack_core::Pack;
@@ -18,12 +20,13 @@ pub use self::events::{Despawn, DespawnCause, EntityEvent};
 use self::link::{Link, Standing};
 use self::staging::{Setting, Staging};
 pub use self::world::Entities;
-use self::world::World;
+use self::world::{Ticks, World};
 use super::error::{ReplicationError, Result};
-use super::model::{Model, Modelled, ResidualLog};
+use super::model::{Model, Modelled, ResidualLog, Trained};
 use super::options::ReplicationOptions;
 use super::quality::Quality;
 use super::row::RowLayout;
+use super::translator::Translator;
 use super::wire::{Ack, BitSource, Coverage, Header, Identity, Scheme, Source, WINDOW};
 
 /// Rebuilds a server's entities from the packets of one [`Sender`](crate::Sender); see there for an
@@ -35,7 +38,7 @@ pub struct Receiver<T> {
     layout: RowLayout,
     options: ReplicationOptions,
     identity: Identity,
-    model: Option<Model<T>>,
+    model: Option<Arc<Trained>>,
     residuals: ResidualLog,
     link: Link,
     staging: Staging<T>,
@@ -68,15 +71,34 @@ impl<T: Pack> Receiver<T> {
 
     /// A receiver with these options, and maybe a model.
     pub fn with_options(options: ReplicationOptions, model: Option<&Model<T>>) -> Self {
-        let layout = RowLayout::of::<T>();
-        let identity = Identity::new::<T>(model.map(Model::digest));
+        let (layout, fingerprint) = (RowLayout::of::<T>(), pack_core::fingerprint::<T>());
+        Self::with_layout(
+            layout,
+            fingerprint,
+            Translator::plain(),
+            options,
+            model.map(Model::trained),
+        )
+    }
+}
+
+impl<T> Receiver<T> {
+    /// The layout and the fingerprint are those of the sender's type.
+    fn with_layout(
+        layout: RowLayout,
+        fingerprint: u64,
+        translator: Translator<T>,
+        options: ReplicationOptions,
+        model: Option<Arc<Trained>>,
+    ) -> Self {
+        let identity = Identity::of(fingerprint, model.as_ref().map(|model| model.digest));
         Self {
             options,
             identity,
-            model: model.cloned(),
+            model,
             residuals: ResidualLog::default(),
             link: Link::new(&layout, identity, 0),
-            staging: Staging::new(),
+            staging: Staging::new(translator),
             world: World::new(&layout),
             tick: None,
             complete_tick: None,
@@ -115,9 +137,9 @@ impl<T: Pack> Receiver<T> {
             None => self.read_body(&opened, BitSource::new(opened.body, opened.format)),
             Some(model) => {
                 let mut residuals = std::mem::take(&mut self.residuals);
-                let coder = model.tables().coder(RangeDecoder::new(opened.body));
+                let coder = model.tables.coder(RangeDecoder::new(opened.body));
                 let status =
-                    self.read_body(&opened, Modelled::new(coder, model.layout(), &mut residuals));
+                    self.read_body(&opened, Modelled::new(coder, &model.layout, &mut residuals));
                 self.residuals = residuals;
                 status
             }
@@ -174,6 +196,7 @@ impl<T: Pack> Receiver<T> {
 
         self.world.clear_events();
         self.world.events.reserve(contents.mentions.capacity());
+        self.world.confirmed.reserve(contents.mentions.capacity());
         if let Some(link) = restarted {
             self.restart(link);
         }
@@ -183,9 +206,14 @@ impl<T: Pack> Receiver<T> {
             self.staging.effects.drain(..),
             self.complete_tick.unwrap_or(0),
         );
+        // A complete hello names all that is alive. Any more is from a sender that has since been
+        // rebuilt, and goes when the new one gets an ack.
+        let holds_more = opened.has_hello()
+            && self.world.len()
+                > contents.mentions.iter().filter(|mention| !mention.is_despawn()).count();
         self.link.commit(opened, &header, contents);
         self.tick = Some(tick);
-        if coverage == Coverage::Complete
+        if coverage == Coverage::Complete && !holds_more
             || coverage == Coverage::CompleteUnlessLost && self.link.lost() == 0
         {
             self.complete_tick = self.tick;
@@ -221,9 +249,7 @@ impl<T: Pack> Receiver<T> {
         self.world.clear_events();
         self.restart(Link::new(&self.layout, self.identity, self.link.epoch.saturating_add(1)));
     }
-}
 
-impl<T> Receiver<T> {
     /// The ack to pass to [`Sender::ack`](crate::Sender::ack).
     pub fn ack(&self) -> Ack {
         self.link.ack(self.options.connection)
@@ -231,7 +257,7 @@ impl<T> Receiver<T> {
 
     /// The newest known value of an entity.
     pub fn get(&self, id: u64) -> Option<&T> {
-        self.world.get(id).map(|entity| &entity.value)
+        self.world.get(id)?.value.as_ref()
     }
 
     /// The number of entities.
@@ -261,6 +287,12 @@ impl<T> Receiver<T> {
         &self.world.despawns
     }
 
+    /// The entities that the last successful [`read`](Self::read) left absent, since they have taken a
+    /// [peer's](Self::for_peer) value that a `T` can't hold, each with the cause.
+    pub fn rejections(&self) -> &[(u64, ReplicationError)] {
+        &self.world.rejections
+    }
+
     /// As [`Sender::round_trip`](crate::Sender::round_trip), from what the packets show.
     pub fn round_trip(&self) -> Option<f32> {
         self.quality.round_trip()
@@ -288,7 +320,7 @@ impl<T> Receiver<T> {
     /// was the server's at that tick, and still was at [`complete_tick`](Self::complete_tick) if
     /// that is later.
     pub fn updated_at(&self, id: u64) -> Option<u64> {
-        self.world.get(id).map(|entity| entity.updated_at)
+        Some(self.ticks_of(id)?.updated_at)
     }
 
     /// The last tick at which an entity is known to have had the value before its present one: where
@@ -297,7 +329,19 @@ impl<T> Receiver<T> {
     /// The old value held until this tick, so draw the change from here to
     /// [`updated_at`](Self::updated_at).
     pub fn changed_after(&self, id: u64) -> Option<u64> {
-        self.world.get(id)?.changed_after
+        self.ticks_of(id)?.changed_after
+    }
+
+    pub(crate) fn ticks_of(&self, id: u64) -> Option<Ticks> {
+        Some(self.world.get(id)?.ticks)
+    }
+
+    pub(crate) fn confirmed(&self) -> &[u64] {
+        &self.world.confirmed
+    }
+
+    pub(crate) fn generation(&self) -> u64 {
+        self.world.generation
     }
 }
 

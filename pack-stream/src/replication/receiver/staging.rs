@@ -1,13 +1,12 @@
 //! Reads a packet's entities in full, without touching the world.
 
-use pack_core::Pack;
-
 use super::assembly::Assembly;
-use super::world::{Effect, World};
+use super::world::{Effect, Translated, World};
 use crate::replication::baselines::{Baselines, Contents};
 use crate::replication::error::{ReplicationError, Result};
 use crate::replication::row::{Row, Rows};
 use crate::replication::slot_set::SlotSet;
+use crate::replication::translator::Translator;
 use crate::replication::wire::{
     self, BitSource, BitStream, Coverage, Cursor, Format, Grammar, Record, Rest, Scheme, Source,
     Step,
@@ -17,7 +16,9 @@ pub(super) struct Staging<T> {
     /// One for each mention.
     pub effects: Vec<Effect<T>>,
     mentioned: SlotSet,
+    translator: Translator<T>,
     encoded: Vec<u8>,
+    translated: Vec<u8>,
 }
 
 /// What a packet is read against.
@@ -35,9 +36,10 @@ const fn malformed<T>(reason: &'static str) -> Result<T> {
     Err(ReplicationError::Malformed { reason })
 }
 
-impl<T: Pack> Staging<T> {
-    pub fn new() -> Self {
-        Self { effects: Vec::new(), mentioned: SlotSet::default(), encoded: Vec::new() }
+impl<T> Staging<T> {
+    pub fn new(translator: Translator<T>) -> Self {
+        let (effects, mentioned, encoded, translated) = Default::default();
+        Self { effects, mentioned, translator, encoded, translated }
     }
 
     /// Reads all that follows the header. The records that it completes count as its last mentions.
@@ -129,7 +131,7 @@ impl<T: Pack> Staging<T> {
                     .world
                     .and_then(|world| world.at(contents.mentions[first + mention].slot()));
                 if let Effect::Change { rested_until, .. } = &mut self.effects[first + mention]
-                    && held.is_some_and(|(entity, _)| from <= Some(entity.updated_at))
+                    && held.is_some_and(|(entity, _)| from <= Some(entity.ticks.updated_at))
                 {
                     *rested_until = until.max(*rested_until);
                 }
@@ -155,7 +157,8 @@ impl<T: Pack> Staging<T> {
         source.check()?;
         self.claim(slot, setting)?;
         let (row, held) = (state.get(0), setting.world.and_then(|world| world.at(slot)));
-        if !(held.map_or(0, |(entity, _)| entity.updated_at)..=contents.tick).contains(&row.tick())
+        if !(held.map_or(0, |(entity, _)| entity.ticks.updated_at)..=contents.tick)
+            .contains(&row.tick())
         {
             return malformed("a record's tick is out of order");
         }
@@ -181,9 +184,12 @@ impl<T: Pack> Staging<T> {
         spawned: Option<u64>,
     ) -> Result<()> {
         let Grammar { layout, max_bytes, .. } = setting.grammar;
-        let mut decode = || -> Result<T> {
+        let mut decode = || -> Result<Translated<T>> {
             layout.encode(row, max_bytes, &mut self.encoded)?;
-            Ok(pack_core::decode(&self.encoded)?)
+            match self.translator.read(&self.encoded, &mut self.translated) {
+                Err(error) if !self.translator.translates() => Err(error),
+                value => Ok(value.map_err(Box::new)),
+            }
         };
         // A spawn is repeated until it is acked.
         let held = setting.world.and_then(|world| world.at(slot));

@@ -1,21 +1,41 @@
 //! The entities that a client holds.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fmt, iter, slice};
 
 use foldhash::HashMap;
 
 use super::events::{Despawn, DespawnCause, EntityEvent};
 use crate::replication::baselines::Contents;
+use crate::replication::error::ReplicationError;
 use crate::replication::row::{Row, RowLayout, Rows};
 use crate::replication::wire::Departure;
 
 pub(super) struct Entity<T> {
     pub id: u64,
-    pub value: T,
+    /// `None` while it is a peer's value that a `T` can't hold.
+    pub value: Option<T>,
+    pub ticks: Ticks,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ticks {
+    /// Of the first packet with the entity, the first with its present value, and the last.
+    pub spawned_at: u64,
+    pub changed_at: u64,
     pub updated_at: u64,
     /// The last tick at which the value before this one is known to have held.
     pub changed_after: Option<u64>,
 }
+
+impl Ticks {
+    fn spawned_at(tick: u64) -> Self {
+        Self { spawned_at: tick, changed_at: tick, updated_at: tick, changed_after: None }
+    }
+}
+
+/// A value, or why it could not be translated.
+pub(super) type Translated<T> = Result<T, Box<ReplicationError>>;
 
 /// Iterates over the ids and the values of a [`Receiver`](crate::Receiver), in no set order.
 pub struct Entities<'a, T>(iter::Flatten<slice::Iter<'a, Option<Entity<T>>>>);
@@ -25,7 +45,7 @@ impl<'a, T> Iterator for Entities<'a, T> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next().map(|entity| (entity.id, &entity.value))
+        self.0.find_map(|entity| Some((entity.id, entity.value.as_ref()?)))
     }
 }
 
@@ -37,10 +57,10 @@ impl<T> fmt::Debug for Entities<'_, T> {
 
 /// What a mention does to the world, worked out before any of it is applied.
 pub(super) enum Effect<T> {
-    Spawn(u64, T),
+    Spawn(u64, Translated<T>),
     /// The packet may tell up to which tick the value before had held.
     Change {
-        value: T,
+        value: Translated<T>,
         rested_until: u64,
     },
     Confirm,
@@ -52,22 +72,32 @@ pub(super) struct World<T> {
     /// The codes behind each value, which tell a change from a repeat.
     rows: Rows,
     slots: HashMap<u64, usize>,
+    /// The entities that have a value.
+    len: usize,
     pub events: Vec<EntityEvent>,
     pub despawns: Vec<Despawn<T>>,
+    pub rejections: Vec<(u64, ReplicationError)>,
+    /// The ids that the packet carried unchanged.
+    pub confirmed: Vec<u64>,
+    /// It rises by one whenever those four are replaced, and is far from any other world's.
+    pub generation: u64,
 }
 
 impl<T> World<T> {
     pub fn new(layout: &RowLayout) -> Self {
-        let (entities, slots, events, despawns) = Default::default();
-        Self { entities, rows: Rows::new(layout, 0), slots, events, despawns }
+        static GENERATIONS: AtomicU64 = AtomicU64::new(1 << 36);
+        let (entities, slots, events, despawns, rejections, confirmed) = Default::default();
+        let (rows, generation) =
+            (Rows::new(layout, 0), GENERATIONS.fetch_add(1 << 36, Ordering::Relaxed));
+        Self { entities, rows, slots, len: 0, events, despawns, rejections, confirmed, generation }
     }
 
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.len
     }
 
     pub fn get(&self, id: u64) -> Option<&Entity<T>> {
-        self.entities[*self.slots.get(&id)?].as_ref()
+        self.entities[*self.slots.get(&id)?].as_ref().filter(|entity| entity.value.is_some())
     }
 
     pub fn iter(&self) -> Entities<'_, T> {
@@ -82,6 +112,9 @@ impl<T> World<T> {
     pub fn clear_events(&mut self) {
         self.events.clear();
         self.despawns.clear();
+        self.rejections.clear();
+        self.confirmed.clear();
+        self.generation = self.generation.wrapping_add(1);
     }
 
     pub fn despawn_all(&mut self, tick: u64) {
@@ -109,44 +142,62 @@ impl<T> World<T> {
                         tick,
                     );
                 }
-                (Effect::Spawn(id, value), _) => {
-                    self.spawn(
-                        slot,
-                        Entity { id, value, updated_at: row.tick(), changed_after: None },
-                    );
+                (Effect::Spawn(id, value), _) => self.spawn(slot, id, value, row),
+                (
+                    Effect::Change { value: Ok(new), rested_until },
+                    Some(Entity { id, value: Some(value), ticks }),
+                ) => {
+                    ticks.changed_after =
+                        Some(ticks.updated_at.max(complete_tick).max(rested_until));
+                    (*value, ticks.changed_at, ticks.updated_at) = (new, row.tick(), row.tick());
+                    self.events.push(EntityEvent::Changed(*id));
                     self.rows.get_mut(slot).copy_from(row);
                 }
-                (Effect::Change { value, rested_until }, Some(entity)) => {
-                    entity.changed_after =
-                        Some(entity.updated_at.max(complete_tick).max(rested_until));
-                    (entity.value, entity.updated_at) = (value, row.tick());
-                    self.events.push(EntityEvent::Changed(entity.id));
+                (Effect::Change { value: Err(_), .. }, Some(Entity { value: None, ticks, .. })) => {
+                    ticks.updated_at = row.tick();
                     self.rows.get_mut(slot).copy_from(row);
                 }
-                (Effect::Confirm, Some(entity)) => entity.updated_at = row.tick(),
+                (Effect::Change { value, .. }, Some(&mut Entity { id, .. })) => {
+                    self.despawn(slot, DespawnCause::Incompatible, row.tick());
+                    self.spawn(slot, id, value, row);
+                }
+                (Effect::Confirm, Some(entity)) => {
+                    entity.ticks.updated_at = row.tick();
+                    self.confirmed.push(entity.id);
+                }
                 (_, None) => {}
             }
         }
     }
 
-    fn spawn(&mut self, slot: usize, entity: Entity<T>) {
+    fn spawn(&mut self, slot: usize, id: u64, value: Translated<T>, row: Row<'_>) {
         // A reused id's new life can overtake the despawn of its old one.
-        for old in [slot].into_iter().chain(self.slots.get(&entity.id).copied()) {
-            self.despawn(old, DespawnCause::Unknown, entity.updated_at);
+        for old in [slot].into_iter().chain(self.slots.get(&id).copied()) {
+            self.despawn(old, DespawnCause::Unknown, row.tick());
         }
         if self.entities.len() <= slot {
             self.entities.resize_with(slot + 1, || None);
             self.rows.grow_to(slot + 1);
         }
-        self.slots.insert(entity.id, slot);
-        self.events.push(EntityEvent::Spawned(entity.id));
-        self.entities[slot] = Some(entity);
+        self.slots.insert(id, slot);
+        let value = value.map_err(|error| self.rejections.push((id, *error))).ok();
+        if value.is_some() {
+            self.len += 1;
+            self.events.push(EntityEvent::Spawned(id));
+        }
+        self.entities[slot] = Some(Entity { id, value, ticks: Ticks::spawned_at(row.tick()) });
+        self.rows.get_mut(slot).copy_from(row);
     }
 
     fn despawn(&mut self, slot: usize, cause: DespawnCause, tick: u64) {
-        if let Some(Entity { id, value, .. }) = self.entities.get_mut(slot).and_then(Option::take) {
-            self.slots.remove(&id);
-            self.rows.get_mut(slot).clear();
+        let Some(Entity { id, value, .. }) = self.entities.get_mut(slot).and_then(Option::take)
+        else {
+            return;
+        };
+        self.slots.remove(&id);
+        self.rows.get_mut(slot).clear();
+        if let Some(value) = value {
+            self.len -= 1;
             self.events.push(EntityEvent::Despawned(id));
             self.despawns.push(Despawn { id, cause, tick, value });
         }

@@ -15,7 +15,7 @@ use super::{
 };
 
 /// An array with more codes than this is a blob.
-const MAX_ARRAY_CODES: u64 = 1024;
+pub(super) const MAX_ARRAY_CODES: u64 = 1024;
 /// A list longer than this is cut into groups, so that one change doesn't cost a flag for each
 /// field.
 const MAX_LIST: usize = 16;
@@ -30,7 +30,7 @@ impl RowLayout {
         Self::new(Graph::of::<T>())
     }
 
-    fn new(graph: Graph) -> Self {
+    pub fn new(graph: Graph) -> Self {
         let (values, sites, conditions) = Default::default();
         let mut builder =
             Builder { graph: &graph, bit: FIRST_BIT, blobs: 0, values, sites, conditions };

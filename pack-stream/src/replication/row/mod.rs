@@ -6,6 +6,7 @@
 mod blob;
 mod build;
 mod diff;
+mod foreign;
 mod plain;
 mod redact;
 mod subfield;

@@ -23,7 +23,7 @@ mod window;
 
 use std::fmt;
 
-use pack_core::Pack;
+use pack_core::{Pack, TypeSchema};
 
 pub(crate) use self::link::Link;
 pub use self::priority::Priority;
@@ -34,6 +34,7 @@ use super::frames::Frames;
 use super::model::Model;
 use super::options::ReplicationOptions;
 use super::wire::{Ack, Identity};
+use crate::Message;
 
 /// The priority that puts an entity first in every packet for as long as it is pending.
 pub const ALWAYS: f32 = f32::INFINITY;
@@ -79,7 +80,16 @@ impl<T: Pack> Sender<T> {
         let link = Link::new(Identity::new::<T>(model.map(Model::digest)), options);
         Self { link, model: model.cloned() }
     }
+}
 
+impl Sender<Message> {
+    /// A sender for [frames](Frames::for_schema) of a type that only a schema describes.
+    pub fn for_schema(schema: &TypeSchema, options: ReplicationOptions) -> Self {
+        Self { link: Link::new(Identity::of(schema.fingerprint(), None), options), model: None }
+    }
+}
+
+impl<T> Sender<T> {
     /// Writes a packet for the newest frame, and returns its length. The buffer's length is the
     /// budget; when that is short, the pending entities take turns.
     ///

@@ -20,7 +20,10 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub fn new<T: Pack>(of_model: Option<u32>) -> Self {
-        let fingerprint = pack_core::fingerprint::<T>();
+        Self::of(pack_core::fingerprint::<T>(), of_model)
+    }
+
+    pub fn of(fingerprint: u64, of_model: Option<u32>) -> Self {
         Self { of_type: (fingerprint ^ fingerprint >> 32) as u32, of_model }
     }
 
