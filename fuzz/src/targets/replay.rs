@@ -6,7 +6,7 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use pack_core::{BitReader, Pack, decode, decode_prefix, encode};
+use pack_core::{BitReader, Pack, decode_prefix, encode};
 use pack_stream::{DynamicReplay, Recorder, RecorderOptions, Replay, ReplayOptions};
 
 use crate::laws::{LIMITS, Subject, accepted, assert_round_trip, assert_same};
@@ -82,7 +82,7 @@ fn take_apart(file: &[u8]) -> Vec<Vec<u8>> {
         let len = (reader.bit_position() as usize + if frames[0] > 0 { 48 } else { 0 }).div_ceil(8);
         let (body, after) = record[len + 4..].split_at(body_len as usize);
         if parts.is_empty() {
-            let (schema, events, header): Head = decode(body).unwrap();
+            let ((schema, events, header), _) = decode_prefix::<Head>(body).unwrap();
             let (header_schema, header) = header.unwrap_or_default();
             parts.extend([Vec::new(), schema, events.unwrap(), header_schema, header]);
         } else {
