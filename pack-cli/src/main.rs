@@ -3,6 +3,7 @@
 mod analyze;
 mod codebook;
 mod dump;
+mod generate;
 mod inspect;
 mod json;
 mod leaves;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Choose bit widths from your own data, tune packets, and look inside replays and saves
+/// Choose bit widths from your own data, tune packets, look inside replays and saves, and generate clients
 #[derive(Parser)]
 #[command(name = "packtool", version)]
 struct Arguments {
@@ -33,6 +34,7 @@ enum Command {
     Inspect(inspect::Options),
     Dump(dump::Options),
     Schema(schema::Options),
+    Generate(generate::Options),
     Codebook(codebook::Options),
 }
 
@@ -43,6 +45,7 @@ fn main() -> ExitCode {
         Command::Inspect(options) => inspect::run(&options),
         Command::Dump(options) => dump::run(&options),
         Command::Schema(options) => schema::run(&options),
+        Command::Generate(options) => generate::run(&options),
         Command::Codebook(options) => codebook::run(&options),
     };
     match result {

@@ -3,6 +3,7 @@
 //! Checking needs no file, clock or crate but `pack-core`, so that it runs on any target.
 
 mod declare;
+mod export;
 mod json;
 mod notation;
 mod numbers;

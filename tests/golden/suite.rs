@@ -1,6 +1,6 @@
 //! Works out one file's vectors, and compares them with those that are committed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pack_core::{Cause, Pack, Result, TypeSchema, decode, decode_delta, encode, encode_delta};
 
@@ -13,10 +13,10 @@ const DAMAGED: usize = 4;
 
 #[derive(Default)]
 pub struct Suite {
-    defined: BTreeSet<&'static str>,
     lines: Vec<String>,
     /// A line for each derived type, with its exported schema.
     schemas: Vec<String>,
+    types: BTreeMap<&'static str, TypeSchema>,
 }
 
 /// Decodes messages of one type, or deltas against one baseline.
@@ -40,7 +40,7 @@ impl Suite {
         name: &'static str,
         members: fn(&mut Self) -> String,
     ) -> String {
-        if self.defined.insert(name) {
+        if self.types.insert(name, TypeSchema::of::<T>()).is_none() {
             let (members, fingerprint) = (members(self), pack_core::fingerprint::<T>());
             let schema = TypeSchema::of::<T>().to_json().replace('\n', "");
             self.schemas.push(format!(r#"{{"type":"{name}","schema":{schema}}}"#));
@@ -97,6 +97,9 @@ impl Suite {
     pub fn compare(self, name: &str, vectors: &str, schemas: &str) {
         compare(&self.lines, &format!("vectors/{name}"), vectors);
         compare(&self.schemas, &format!("schemas/{name}"), schemas);
+        if let Some(folder) = std::env::var_os("GOLDEN_EXPORT") {
+            crate::export::write(folder.as_ref(), name, &self.types, vectors);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::{BitReader, ReadBits, load_partial, store_partial};
 use crate::Cause;
 
 /// From 4 to 16 bytes as two words. Lengths are seldom predictable, so all these take one path.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub(crate) fn load_short(bytes: &[u8]) -> Option<[u64; 2]> {
     let len @ 4..=16 = bytes.len() else { return None };
     let head = len.min(8);
@@ -81,7 +81,7 @@ pub(super) fn shift_into(
 }
 
 /// The bits that `word << shift` loses. It takes two steps, since a shift by 64 is not defined.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub(crate) const fn overflow(word: u64, shift: u32) -> u64 {
     word >> 1 >> (63 - shift)
 }

@@ -31,7 +31,7 @@ pub trait WriteBits {
     fn put(&mut self, value: u64, count: u32);
 
     /// The same, for a `count` that depends on the data and is at most the constant `most`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn put_up_to(&mut self, value: u64, count: u32, _most: u32) {
         self.put(value, count);
     }
@@ -50,27 +50,27 @@ pub trait ReadBits {
     fn unread(&self) -> (&[u8], u64);
 
     /// The next [`WINDOW_BITS`] or more, with zeros past the end.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn peek(&self) -> u64 {
         self.peek_at(0)
     }
 
     /// At least the next `most` bits, which fit a window, for
     /// [`advance_up_to`](Self::advance_up_to).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn peek_up_to(&mut self, _most: u32) -> u64 {
         self.peek_at(0)
     }
 
     /// Moves on by `count` of the `most` bits that were peeked at. As `most` is a constant, a
     /// reader can tell at no cost whether its window still holds the next field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn advance_up_to(&mut self, count: u32, _most: u32) -> bool {
         self.advance(count)
     }
 
     /// The `count` bits, at most 64, from `offset` bits ahead.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn field_at(&self, offset: u32, count: u32) -> u64 {
         let low = self.peek_at(offset);
         let bits = if count > WINDOW_BITS {
@@ -82,7 +82,7 @@ pub trait ReadBits {
     }
 
     /// Takes `count` bits, at most 64, or `None` if fewer are left.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn take(&mut self, count: u32) -> Option<u64> {
         let bits = self.field_at(0, count);
         if self.advance(count) { Some(bits) } else { None }

@@ -30,7 +30,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// Reads from the start of `bytes`. All the values read share one allocation limit.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn with_limits(bytes: &'a [u8], limits: Limits) -> Self {
         // The lengths of small messages fall to either side of eight, and are hard to predict.
         let is_short = bytes.len() < 8;
@@ -83,13 +83,13 @@ impl<'a> BitReader<'a> {
     ///
     /// # Errors
     /// [`Cause::TrailingBytes`] or [`Cause::NonZeroPadding`].
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn finish(self) -> Result<()> {
         if self.is_finished() { Ok(()) } else { Err(self.unfinished()) }
     }
 
     /// Whether only the padding is left, and is zero. It takes no branch on how much that is.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn is_finished(&self) -> bool {
         let (left, last) =
             (self.remaining_bits(), self.bytes.last().map_or(0, |&last| u32::from(last)));
@@ -97,14 +97,14 @@ impl<'a> BitReader<'a> {
     }
 
     /// Why it is not [finished](Self::is_finished).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn unfinished(&self) -> Error {
         leftover(self.remaining_bits())
     }
 
     /// Checks the padding of the current byte, and returns the number of bytes read.
     #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn finish_prefix(&self) -> Result<usize> {
         if self.is_padded() {
             Ok(self.position.div_ceil(8) as usize)
@@ -114,7 +114,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// Whether the rest of the current byte is zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn is_padded(&self) -> bool {
         let used = self.position % 8;
         used == 0
@@ -147,7 +147,7 @@ fn leftover(bits: u64) -> Error {
 impl ReadBits for BitReader<'_> {
     /// Near the end, the last eight bytes are loaded and shifted further. A branch on that would be
     /// unpredictable in messages of varying size.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn peek_at(&self, offset: u32) -> u64 {
         let position = self.position + u64::from(offset);
         // `words` always has eight bytes, but only this check tells the optimizer so.
@@ -161,7 +161,7 @@ impl ReadBits for BitReader<'_> {
         (word | self.short).wrapping_shr((position - 8 * start as u64) as u32)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn advance(&mut self, count: u32) -> bool {
         let end = self.position + u64::from(count);
         if end > self.bytes.len() as u64 * 8 {
@@ -171,12 +171,12 @@ impl ReadBits for BitReader<'_> {
         true
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn unread(&self) -> (&[u8], u64) {
         (self.bytes, self.position)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn peek(&self) -> u64 {
         if self.remaining_bits() == 0 { 0 } else { self.peek_at(0) }
     }

@@ -44,7 +44,7 @@ impl BitString {
 
     /// The `count` bits at `at`, at most 64. Those past the end are arbitrary. It can't panic, so a
     /// read that is not used costs nothing.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn get(&self, at: u64, count: u32) -> u64 {
         if count <= WINDOW_BITS {
             self.window(at) & mask(count)
@@ -63,7 +63,7 @@ impl BitString {
     }
 
     /// At least [`WINDOW_BITS`], or all that are left.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn window(&self, at: u64) -> u64 {
         let byte = (at / 8) as usize;
         match self.bytes().get(byte..byte.wrapping_add(8)).and_then(<[u8]>::first_chunk) {
@@ -73,7 +73,7 @@ impl BitString {
     }
 
     /// Overwrites 1 to 64 bits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn set(&mut self, at: u64, value: u64, count: u32) {
         let (index, shift) = ((at / 64) as usize, (at % 64) as u32);
         merge(&mut self.words[index], value << shift, mask(count) << shift);
@@ -155,7 +155,7 @@ impl BitString {
 }
 
 impl WriteBits for BitString {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn put(&mut self, value: u64, count: u32) {
         let used = (self.len % 64) as u32;
         if let (Some(last), 1..) = (self.words.last_mut(), used) {
@@ -170,7 +170,7 @@ impl WriteBits for BitString {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn merge(word: &mut [u8; 8], bits: u64, place: u64) {
     *word = (u64::from_le_bytes(*word) & !place | bits).to_le_bytes();
 }
@@ -187,7 +187,7 @@ pub fn period_in_bytes(distance: u64) -> u64 {
 }
 
 /// Splits some bits into pieces of at most 64: each one's position and size.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn pieces(bits: Range<u64>) -> impl Iterator<Item = (u64, u32)> {
     let len = bits.end.saturating_sub(bits.start);
     (0..len.div_ceil(64)).map(move |i| (bits.start + i * 64, (len - i * 64).min(64) as u32))

@@ -90,7 +90,7 @@ const fn leading_one(length: u32) -> u64 {
 }
 
 /// The code of a short number, and its cost.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub(crate) fn short_code(value: u64) -> (u64, u32) {
     // The extra one spares a test for zero.
     let length = ((value & mask(SHORT)) << 1 | 1).ilog2() as usize;
@@ -101,7 +101,7 @@ pub(crate) fn short_code(value: u64) -> (u64, u32) {
 }
 
 /// Writes a number of at most `length` bits, which is a constant.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub(crate) fn write_within(length: u32, value: u64, out: &mut impl WriteBits) {
     if length > SHORT {
         return write(value, out);
@@ -121,7 +121,7 @@ pub(crate) struct Lookahead {
 
 impl Lookahead {
     /// The next number. If it is not short, nor is the one returned.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn next(&mut self, input: &impl ReadBits) -> u64 {
         let window = input.peek_at(self.offset);
         let (value, count) = short_value(self.prefix.unwrap_or(window), window);
@@ -132,7 +132,7 @@ impl Lookahead {
 
 /// The number whose code starts `window`, and its cost. `prefix` starts with the same bits, but may
 /// be known sooner. If the number is not short, nor is the one returned.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn short_value(prefix: u64, window: u64) -> (u64, u32) {
     let i = (prefix & mask(PREFIX_BITS)) as usize;
     let length = usize::from(PREFIXES.length[i] % 64);
@@ -141,7 +141,7 @@ fn short_value(prefix: u64, window: u64) -> (u64, u32) {
 }
 
 /// Writes a number.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn write(value: u64, out: &mut impl WriteBits) {
     let (code, count) = if value <= mask(SHORT) {
         short_code(value)
@@ -156,7 +156,7 @@ pub fn write(value: u64, out: &mut impl WriteBits) {
 }
 
 /// Reads a number.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn read(input: &mut impl ReadBits) -> Result<u64, Cause> {
     let window = input.peek_at(0);
     let (value, count) = short_value(window, window);

@@ -86,7 +86,7 @@ impl<'a> BitWriter<'a> {
     ///
     /// # Errors
     /// [`Cause::BufferTooSmall`], with the length needed.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn finish(mut self) -> Result<usize> {
         // Neither sum can overflow, which `div_ceil` would allow for at some cost.
         let tail = (self.filled() + 7) >> 3;
@@ -116,7 +116,7 @@ impl<'a> BitWriter<'a> {
         self.write_bytes_inline(bytes);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn write_bytes_inline(&mut self, bytes: &[u8]) {
         let len = bytes.len();
         if let Some([low, high]) = load_short(bytes) {
@@ -160,7 +160,7 @@ impl<'a> BitWriter<'a> {
 
     /// As [`put`](WriteBits::put), with no branch on whether the word is now whole. In data of
     /// varying size that is unpredictable.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn put_branchless(&mut self, value: u64, count: u32) {
         debug_assert!(value <= mask(count));
         let filled = self.filled();
@@ -204,13 +204,13 @@ impl<'a> BitWriter<'a> {
     }
 
     /// The number of bits in `pending`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn filled(&self) -> u32 {
         self.position as u32 % 64
     }
 
     /// The place of the unfinished word, if a slice has it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn slot(&mut self) -> Option<&mut [u8; 8]> {
         let (words, index) = (self.slice.as_chunks_mut().0, self.position / 64);
         if index < words.len() as u64 { Some(&mut words[index as usize]) } else { None }
@@ -230,7 +230,7 @@ impl<'a> BitWriter<'a> {
     }
 
     /// Adds the first `len` bytes of a word to an output that grows.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     #[cfg_attr(not(feature = "alloc"), allow(unused_variables))]
     fn grow(&mut self, word: u64, len: usize) {
         #[cfg(feature = "alloc")]
@@ -267,7 +267,7 @@ fn append(buffer: &mut Vec<u8>, word: u64, len: usize) {
 }
 
 impl WriteBits for BitWriter<'_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn put(&mut self, value: u64, count: u32) {
         debug_assert!(value <= mask(count));
         let filled = self.filled();

@@ -44,7 +44,7 @@ impl Blend {
     }
 
     /// Along a line, a cubic Hermite curve, or beyond the first value its tangent.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn along(&self, axis: usize, from: f64, distance: f64) -> f64 {
         let t = self.t;
         let Some([start, end]) = &self.velocities else { return from + distance * t };
@@ -71,7 +71,7 @@ impl Leaf {
     }
 
     /// Zeros unless it is a float's.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn floats(&self, raw: Raw) -> Vector {
         let mut floats = [0.0; MAX_AXES];
         if let Primitive::Float(width) = self.primitive() {
@@ -81,7 +81,7 @@ impl Leaf {
     }
 
     /// A component with no finite result stays as it is in `a`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn blend(&self, mut a: Raw, b: Raw, blend: &Blend) -> Raw {
         let Primitive::Float(width) = self.primitive() else { return a };
         let (from, to, len) = (self.floats(a), self.floats(b), self.array_len().unwrap_or(1));
@@ -99,7 +99,7 @@ impl Leaf {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn line(
     scalar: Option<&Scalar>,
     width: FloatWidth,
@@ -139,7 +139,7 @@ fn sum(a: Vector, x: f64, b: Vector, y: f64) -> Vector {
 }
 
 /// Spherical linear interpolation, the shortest way.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn arc(from: Vector, to: Vector, t: f64, unit: UnitVector) -> Vector {
     if t == 0.0 || from == to {
         return from;

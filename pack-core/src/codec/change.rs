@@ -48,7 +48,7 @@ impl Leaf {
 }
 
 /// Writes the differences of `codes` from `base`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub(crate) fn write_change<K: LeafCoder>(
     leaf: &Leaf,
     delta: Delta,
@@ -114,7 +114,7 @@ fn write_varints(differences: Codes, first: usize, arity: usize, out: &mut impl 
 }
 
 /// Reads a change from `base`, and checks the result.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub(crate) fn read_change<K: LeafCoder>(
     leaf: &Leaf,
     delta: Delta,
@@ -137,7 +137,7 @@ pub(crate) fn read_change<K: LeafCoder>(
 
 /// The codes ahead and their size, with no branch, and whether they came from short differences on
 /// the baseline's own face. If not, they mean nothing.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn peek_usual_change<K: LeafCoder>(
     leaf: &Leaf,
     delta: Delta,

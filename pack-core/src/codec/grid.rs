@@ -67,7 +67,7 @@ pub struct Grid {
 macro_rules! arithmetic {
     ($float:ident, $quantize:ident, $dequantize:ident, $round:ident, $unround:ident) => {
         /// The nearest code, and whether the value has one.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
         pub(super) fn $quantize(&self, value: $float, strict: bool) -> (i64, bool) {
             let (min, max, scale) = (self.min as $float, self.max as $float, self.scale as $float);
             if let GridKind::Wrap = self.kind {
@@ -86,7 +86,7 @@ macro_rules! arithmetic {
             ($round(offset * scale), if strict { clamped == value } else { !value.is_nan() })
         }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
         pub(super) fn $dequantize(&self, code: i64) -> $float {
             let (min, max) = (self.min as $float, self.max as $float);
             let offset = $unround(code) * self.step as $float;

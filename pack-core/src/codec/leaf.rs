@@ -94,7 +94,7 @@ impl Leaf {
     }
 
     /// Whether the codes stand for a value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn contains(&self, codes: Codes) -> bool {
         match &self.form {
             Form::Scalars { axes, count, .. } => {
@@ -167,7 +167,7 @@ impl Leaf {
     }
 
     /// The fewest and the most bits of a whole value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub const fn bits(&self) -> (u32, u32) {
         match &self.form {
             Form::Scalars { axes, count, .. } => {
@@ -215,7 +215,7 @@ impl Leaf {
     }
 
     /// The nearest codes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, raw: Raw) -> Result<Codes, Cause> {
         match &self.form {
             Form::Scalars { axes, count, .. } => {
@@ -234,7 +234,7 @@ impl Leaf {
     }
 
     /// The value of codes that this leaf [`contains`](Self::contains).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, codes: Codes) -> Raw {
         let mut raw = [0; MAX_AXES];
         match &self.form {
@@ -259,7 +259,7 @@ impl Leaf {
     }
 
     /// Writes codes that this leaf [`contains`](Self::contains), whole.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn write(&self, codes: Codes, out: &mut impl WriteBits) {
         match &self.form {
             Form::Scalars { axes, count, .. } => {
@@ -271,7 +271,7 @@ impl Leaf {
     }
 
     /// Reads whole codes, and checks them.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn read(&self, input: &mut impl ReadBits) -> Result<Codes, Cause> {
         match &self.form {
             Form::Scalars { axes, count, .. } => {

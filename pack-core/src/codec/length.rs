@@ -30,7 +30,7 @@ impl Length {
     }
 
     /// Checks and writes a length.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn write(self, len: u64, out: &mut impl WriteBits) -> Result<(), Cause> {
         self.check(len)?;
         match self.max {
@@ -41,7 +41,7 @@ impl Length {
     }
 
     /// Reads a length, and checks it against the bound.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn read(self, input: &mut impl ReadBits) -> Result<u64, Cause> {
         let len = match self.max {
             Some(max) => input.take(bits_for(max)).ok_or(Cause::Truncated)?,

@@ -148,7 +148,7 @@ impl Scalar {
     }
 
     /// Whether the value lies beyond an end that it would be clamped to.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn clamps(&self, raw: u64) -> bool {
         match self.mapping {
             Mapping::Identity | Mapping::Scale(_) => false,
@@ -161,7 +161,7 @@ impl Scalar {
     }
 
     /// The nearest code.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, raw: u64) -> Result<i64, Cause> {
         match self.code(raw) {
             (code, true) => Ok(code),
@@ -170,7 +170,7 @@ impl Scalar {
     }
 
     /// The nearest code, and whether the value has one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(super) fn code(&self, raw: u64) -> (i64, bool) {
         let value = self.width().from_raw(raw);
         let within = |limit| if self.strict { value.abs() <= limit } else { !value.is_nan() };
@@ -187,7 +187,7 @@ impl Scalar {
     }
 
     /// NaN, infinity and a quotient too large to round all give a code outside the domain.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(super) fn scaled_code(&self, value: f64, scale: f64) -> (i64, bool) {
         let code = round_f64(value / scale);
         (code, self.domain.contains(code))
@@ -210,7 +210,7 @@ impl Scalar {
     }
 
     /// The raw word of a code that this codec [`contains`](Self::contains).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, code: i64) -> u64 {
         let width = self.width();
         match &self.mapping {
@@ -227,7 +227,7 @@ impl Scalar {
     }
 
     /// Whether `code` stands for a value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn contains(&self, code: i64) -> bool {
         self.domain.contains(code)
             && match self.primitive {
@@ -238,7 +238,7 @@ impl Scalar {
     }
 
     /// The bits of a code, under a wire form of fixed width.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn to_bits(&self, code: i64) -> u64 {
         let width = self.domain.bits();
         let bits = match self.wire {
@@ -250,7 +250,7 @@ impl Scalar {
     }
 
     /// The inverse of [`to_bits`](Self::to_bits). The code may stand for no value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn code_of_bits(&self, bits: u64) -> i64 {
         let width = self.domain.bits();
         let signed = sign_extend(bits, width);
@@ -262,7 +262,7 @@ impl Scalar {
     }
 
     /// Writes a code whole.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn write(&self, code: i64, out: &mut impl WriteBits) {
         match self.wire {
             Wire::Varint => varint::write(code as u64, out),
@@ -272,7 +272,7 @@ impl Scalar {
     }
 
     /// Reads a whole code, and checks it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn read(&self, input: &mut impl ReadBits) -> Result<i64, Cause> {
         let code = match self.wire {
             Wire::Varint => varint::read(input)? as i64,

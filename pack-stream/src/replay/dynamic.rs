@@ -212,6 +212,11 @@ impl<R> DynamicReplay<R> {
         self.playback.header.as_ref().map(read).transpose()
     }
 
+    /// The same as a message, with its schema. It is yet to be checked.
+    pub fn header_message(&self) -> Option<(&FileSchema, Message)> {
+        self.playback.header.as_ref().map(|(schema, plain)| (schema, Message(plain.clone())))
+    }
+
     /// From the first frame's tick to the last's, or `None` if there are no frames.
     pub fn ticks(&self) -> Option<RangeInclusive<u64>> {
         self.playback.index.ticks()

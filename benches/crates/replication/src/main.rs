@@ -1,6 +1,7 @@
 //! Measures replication: a server's tick, and the bytes and time on recorded motion.
 
 mod client;
+mod clients;
 mod cubes;
 mod patches;
 mod peers;
@@ -13,7 +14,7 @@ mod tracks;
 use std::error::Error;
 use std::path::Path;
 
-const USAGE: &str = "usage: bench-replication tick [moving|distance|rest] | scaling | (cubes|tracks|patches|timeline) DATA_FOLDER";
+const USAGE: &str = "usage: bench-replication tick [moving|distance|rest] | scaling | (cubes|tracks|patches|timeline) DATA_FOLDER | clients DATA_FOLDER NODE CSHARP";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -26,6 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["tracks", folder] => tracks::report(Path::new(folder))?,
         ["patches", folder] => patches::report(Path::new(folder))?,
         ["timeline", folder] => timeline::report(Path::new(folder))?,
+        ["clients", folder, node, csharp] => clients::report(Path::new(folder), [node, csharp])?,
         _ => return Err(USAGE.into()),
     }
     Ok(())

@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use harness::track::{self, Row};
 use pack_core::Pack;
-use pack_stream::{Frames, Receiver, Sender};
+use pack_stream::{Ack, Frames, Receiver, Sender};
 
 use crate::client::{BUDGET, Client};
 use crate::peers;
 
 /// Each track, and the steps in its unit of length.
-const TRACKS: [(&str, f32); 5] = [
+pub const TRACKS: [(&str, f32); 5] = [
     ("rocket_league", 1.0),
     ("crowd", 1e3),
     ("football", 1e2),
@@ -34,10 +34,10 @@ pub struct Entry {
 }
 
 #[derive(Debug, PartialEq, Pack)]
-struct Point(#[delta(predict = linear)] [u32; 3]);
+pub struct Point(#[delta(predict = linear)] [u32; 3]);
 
 #[derive(Debug, PartialEq, Pack)]
-struct Pose {
+pub struct Pose {
     position: Point,
     #[pack(bits = 2)]
     largest: u32,
@@ -58,24 +58,33 @@ fn codes(row: &Row, least: [f32; 3], steps: f32) -> Codes {
     [x, y, z, largest as u32, a, b, c]
 }
 
+pub fn point([x, y, z, ..]: Codes) -> Point {
+    Point([x, y, z])
+}
+
+pub fn pose(codes @ [_, _, _, largest, rotation @ ..]: Codes) -> Pose {
+    Pose { position: point(codes), largest, rotation }
+}
+
+/// Also returns whether it has rotations.
+pub fn recording(
+    folder: &Path,
+    name: &str,
+    steps: f32,
+) -> Result<(Box<Recording>, bool), Box<dyn Error>> {
+    let path = folder.join(name).with_extension("csv");
+    let rows = track::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let least =
+        [0, 1, 2].map(|axis| rows.iter().map(|row| row.position[axis]).fold(f32::MAX, f32::min));
+    Ok((track::frames(&rows, |row| codes(row, least, steps)).into(), rows[0].rotation != [0.0; 4]))
+}
+
 pub fn report(folder: &Path) -> Result<(), Box<dyn Error>> {
     println!("Bytes a packet / µs to write one / µs to read one\n");
     println!("| Track | pack | delta-pack | sdec |\n|---|---|---|---|");
     for (name, steps) in TRACKS {
-        let path = folder.join(name).with_extension("csv");
-        let rows = track::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-        let least = [0, 1, 2]
-            .map(|axis| rows.iter().map(|row| row.position[axis]).fold(f32::MAX, f32::min));
-        let recording = track::frames(&rows, |row| codes(row, least, steps));
-        let rotates = rows[0].rotation != [0.0; 4];
-        let ours = match rotates {
-            true => ours(&recording, |[x, y, z, largest, rotation @ ..]| Pose {
-                position: Point([x, y, z]),
-                largest,
-                rotation,
-            }),
-            false => ours(&recording, |[x, y, z, ..]| Point([x, y, z])),
-        };
+        let (recording, rotates) = recording(folder, name, steps)?;
+        let ours = if rotates { ours(&recording, pose) } else { ours(&recording, point) };
         let mut entries =
             [ours, peers::delta_pack(&recording, rotates), peers::sdec(&recording, rotates)];
         let mut jobs: Vec<&mut dyn FnMut()> = Vec::new();
@@ -95,7 +104,14 @@ pub fn report(folder: &Path) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn ours<T: Pack + PartialEq + 'static>(recording: &Recording, value: fn(Codes) -> T) -> Entry {
+/// A tick, its entities, and the ack that the server has by then.
+type Tick<T> = (u64, Vec<(u64, T)>, Ack);
+
+/// Also returns each tick's packet.
+pub fn replicate<T: Pack + PartialEq>(
+    recording: &Recording,
+    value: fn(Codes) -> T,
+) -> (Vec<Tick<T>>, Vec<Vec<u8>>) {
     let (mut frames, mut sender, mut client) = (Frames::new(), Sender::new(), Client::new(None));
     let (mut ticks, mut packets, mut packet) = (Vec::new(), Vec::new(), [0; BUDGET]);
     for (tick, entities) in recording {
@@ -109,6 +125,11 @@ fn ours<T: Pack + PartialEq + 'static>(recording: &Recording, value: fn(Codes) -
         packets.push(packet[..len].to_vec());
         ticks.push((*tick, entities, ack));
     }
+    (ticks, packets)
+}
+
+fn ours<T: Pack + PartialEq + 'static>(recording: &Recording, value: fn(Codes) -> T) -> Entry {
+    let ((ticks, packets), mut packet) = (replicate(recording, value), [0; BUDGET]);
     Entry {
         bytes: packets.iter().map(Vec::len).sum(),
         write: Box::new(move || {

@@ -59,7 +59,7 @@ impl AxisAngle {
         if code == 3 { (0, self.steps) } else { self.axes.bounds(code) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
         let [axis @ .., w] = canonical_sign(moderate(q)?);
         let step = round_to_int(self.place(axis, w)).min(self.steps);
@@ -71,14 +71,14 @@ impl AxisAngle {
     }
 
     /// The angle in steps, not yet rounded.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn place<R: Real>(&self, axis: [R; 3], w: R) -> R {
         let squared_sine = dot(axis, axis);
         squared_sine.root() / ((squared_sine + w * w).root() + w) * (self.steps as f64 + 0.5)
     }
 
     /// The sine and the cosine of half of a step's angle.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn half_angle<R: Real>(&self, step: R) -> (R, R) {
         let (tangent, one) = (step / step.constant(self.steps as f64 + 0.5), step.constant(1.0));
         let scale = one / (one + tangent * tangent);
@@ -89,7 +89,7 @@ impl AxisAngle {
         1 + self.steps as u64 * self.per_step.value
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, [axis @ .., step]: [i64; 4]) -> [f64; 4] {
         let (sine, cosine) = self.half_angle(step as f64);
         let [x, y, z] = self.axes.dequantize(axis).map(|x| x * sine);
@@ -97,13 +97,13 @@ impl AxisAngle {
     }
 
     /// Whether codes within their bounds name a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn contains(&self, codes: [i64; 4]) -> bool {
         let [axis @ .., step] = codes;
         if step == 0 { codes == IDENTITY } else { self.axes.contains(axis) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index(&self, [axis @ .., step]: [i64; 4]) -> u64 {
         if step == 0 {
             return 0;
@@ -111,7 +111,7 @@ impl AxisAngle {
         1 + (step - 1) as u64 * self.per_step.value + self.axes.index(axis)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 4]> {
         let Some(index) = index.checked_sub(1) else {
             return Some(IDENTITY);

@@ -153,7 +153,7 @@ impl Geometry {
     }
 
     /// The least and the greatest value of a code. Not every combination names a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub const fn bounds(&self, code: usize) -> (i64, i64) {
         match &self.points {
             _ if code >= self.arity() => (0, 0),

@@ -104,7 +104,7 @@ impl Geometry {
 
 /// The same for [`VectorQuantizer`](super::VectorQuantizer), whose parameters may be constants.
 impl Geometry {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn quantize_inline(&self, value: [f64; 4]) -> Result<[i64; 4], Cause> {
         let codes = with_points!(self, points => resize(points.quantize(resize(value))?));
         if let Points::Lattice(lattice) = &self.points
@@ -116,17 +116,17 @@ impl Geometry {
         Ok(codes)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn dequantize_inline(&self, codes: [i64; 4]) -> [f64; 4] {
         with_points!(self, points => resize(points.dequantize(resize(codes))))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn index_inline(&self, codes: [i64; 4]) -> u64 {
         with_points!(self, points => points.index(resize(codes)))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub(crate) fn codes_at_inline(&self, index: u64) -> Option<[i64; 4]> {
         with_points!(self, points => points.codes_at(index).map(resize))
     }

@@ -48,7 +48,7 @@ impl Octahedron {
         if code == 0 { (0, 1) } else { (-self.n, self.n) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, v: [f64; 3]) -> Result<[i64; 3], Cause> {
         let v = moderate(v)?;
         let k = self.nearest_in_octant(v.map(f64::abs));
@@ -57,7 +57,7 @@ impl Octahedron {
     }
 
     /// The nearest corner of the triangle that holds `v`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn nearest_in_octant(&self, v: [f64; 3]) -> [i64; 3] {
         let place = self.place(v);
         let below = place.lowered.map(round_to_int);
@@ -71,7 +71,7 @@ impl Octahedron {
     }
 
     /// Warps a vector with no negative component onto the octahedron.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn place<R: Real>(&self, v: [R; 3]) -> Place<R> {
         let scale = v[0].constant(1.0) / (v[0] + v[1] + v[2]);
         let x = each_axis!(i => v[i] * scale);
@@ -82,33 +82,33 @@ impl Octahedron {
     }
 
     /// The unit vector of a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn direction<R: Real>(&self, k: [R; 3]) -> [R; 3] {
         let n = k[0].constant(self.n as f64);
         normalize(each_axis!(i => unwarp(k[i], n)))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, [face, x, y]: [i64; 3]) -> [f64; 3] {
         let z = signed(self.n - x.abs() - y.abs(), face != 0);
         self.direction([x as f64, y as f64, z as f64])
     }
 
     /// Whether codes within their bounds name a point. The equator belongs to face 0.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn contains(&self, [face, x, y]: [i64; 3]) -> bool {
         x.abs() + y.abs() <= self.n - face
     }
 
     /// A face is a diamond of radius r: turned by 45°, every other cell of a square of side 2r + 1.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index(&self, [face, x, y]: [i64; 3]) -> u64 {
         let radius = self.n - face;
         let cell = (radius + x + y) * (2 * radius + 1) + (radius + x - y);
         (face * self.upper_len() + (cell >> 1)) as u64
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 3]> {
         if index >= self.len() {
             return None;
@@ -121,7 +121,7 @@ impl Octahedron {
         Some([face, ((row + column) >> 1) - radius, (row - column) >> 1])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn upper_len(&self) -> i64 {
         2 * self.n * (self.n + 1) + 1
     }
@@ -145,7 +145,7 @@ pub struct Place<R> {
 
 impl<R: Real> Place<R> {
     /// What each corner's step adds to the squared angle, with the warp taken as linear.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn costs(&self, turn: R) -> [R; 3] {
         let Self { x, spans, lowered } = *self;
         let stretch = each_axis!(i => spans[i] * spans[i]);
@@ -159,7 +159,7 @@ impl<R: Real> Place<R> {
 }
 
 /// In proportion to k / (n + WARP × |k|), and exactly 1 on an axis.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn unwarp<R: Real>(k: R, n: R) -> R {
     k / (n - (n - k.magnitude()) * (16.0 / 41.0))
 }
@@ -167,7 +167,7 @@ pub fn unwarp<R: Real>(k: R, n: R) -> R {
 /// The μ that makes the warped coordinates μx / (1 − μx) sum to [`WARP`]: the root of a cubic,
 /// as a fraction. One step of Halley's method from a fitted guess is good to a hundredth of the
 /// finest cell.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn warp_factor<R: Real>([x, y, z]: [R; 3], scale: R) -> (R, R) {
     let pairs = (x * y + (x + y) * z) * scale * scale;
     let product = (x * y * z * scale) * (scale * scale);

@@ -16,7 +16,7 @@ impl Divisor {
     }
 
     /// The quotient and the remainder of a dividend below 2^63.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn divide(&self, dividend: u64) -> (u64, u64) {
         let product = u128::from(2 * dividend) * u128::from(self.reciprocal);
         let quotient = (product >> 64) as u64 >> self.shift;
@@ -24,7 +24,7 @@ impl Divisor {
     }
 
     /// The same for any dividend.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn divide_wide(&self, dividend: u64) -> (u64, u64) {
         let (half, left) = self.divide(dividend >> 1);
         let left = 2 * left + (dividend & 1);

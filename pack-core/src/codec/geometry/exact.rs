@@ -48,10 +48,10 @@ exact!(
     Tesseract,
     #[inline(never)]
     SmallestThree,
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     Octahedron,
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     AxisAngle,
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     Lattice
 );

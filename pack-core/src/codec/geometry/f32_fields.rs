@@ -13,7 +13,7 @@ use super::lanes;
 
 impl Geometry {
     /// The codes of a value, if it has any.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn codes_of(&self, value: &[f32; 4]) -> Option<[i64; 4]> {
         if self.strict && self.clamps_any(core::slice::from_ref(value)) {
             return None;
@@ -22,13 +22,13 @@ impl Geometry {
     }
 
     /// The value of codes that [`contains`](Self::contains) accepts.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn value_of(&self, codes: &[i64; 4]) -> [f32; 4] {
         with_points!(self, points => points.value_of(codes))
     }
 
     /// The number on the wire for a value, if it has one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index_of(&self, value: &[f32; 4]) -> Option<u64> {
         if self.strict && self.clamps_any(core::slice::from_ref(value)) {
             return None;
@@ -37,7 +37,7 @@ impl Geometry {
     }
 
     /// The value for a number on the wire, if it names a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn value_at(&self, index: u64) -> Option<[f32; 4]> {
         with_points!(self, points => points.value_at(index))
     }

@@ -29,17 +29,17 @@ pub trait Real:
 }
 
 impl Real for f64 {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn constant(self, value: f64) -> Self {
         value
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn magnitude(self) -> Self {
         self.abs()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn root(self) -> Self {
         sqrt(self)
     }
@@ -62,7 +62,7 @@ macro_rules! each_axis {
 pub(crate) use each_axis;
 
 /// Cuts an array short, or pads it with zeros.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn resize<T: Copy + Default, const M: usize, const N: usize>(from: [T; M]) -> [T; N] {
     core::array::from_fn(|i| if i < M { from[i] } else { T::default() })
 }
@@ -72,18 +72,18 @@ pub const fn power_of_two(exponent: i32) -> f64 {
 }
 
 /// Rounds ties to even, for magnitudes below 2^51.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn round<R: Real>(x: R) -> R {
     (x + ROUNDER) - ROUNDER
 }
 
 /// [`round`] as an integer, without the cost of a saturating cast.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn round_to_int(x: f64) -> i64 {
     ((x + ROUNDER).to_bits() as i64).wrapping_sub(ROUNDER.to_bits() as i64)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn sqrt(x: f64) -> f64 {
     #[cfg(feature = "std")]
     return x.sqrt();
@@ -130,33 +130,33 @@ pub const fn clamp(x: i64, low: i64, high: i64) -> i64 {
 }
 
 /// One instruction, where `f64::min` takes several to look out for NaN.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn at_most(x: f64, limit: f64) -> f64 {
     if x < limit { x } else { limit }
 }
 
 /// The counterpart of [`at_most`].
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn at_least(x: f64, limit: f64) -> f64 {
     if x > limit { x } else { limit }
 }
 
 /// `x`, negated if `negative`, without a branch.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn signed(x: i64, negative: bool) -> i64 {
     let mask = -i64::from(negative);
     (x ^ mask) - mask
 }
 
 /// Marks the least of three; the first of equals.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn least_of([a, b, c]: [f64; 3]) -> [bool; 3] {
     let second = b < a;
     let third = c < if second { b } else { a };
     [!second & !third, second & !third, third]
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn dot<R: Real, const N: usize>(a: [R; N], b: [R; N]) -> R {
     let mut sum = a[0] * b[0];
     for i in 1..N {
@@ -165,14 +165,14 @@ pub fn dot<R: Real, const N: usize>(a: [R; N], b: [R; N]) -> R {
     sum
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn squared_distance<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
     let difference: [f64; N] = core::array::from_fn(|i| a[i] - b[i]);
     dot(difference, difference)
 }
 
 /// Scales a vector of moderate length to length 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn normalize<R: Real, const N: usize>(mut v: [R; N]) -> [R; N] {
     let scale = (v[0].constant(1.0) / dot(v, v)).root();
     for x in &mut v {
@@ -182,7 +182,7 @@ pub fn normalize<R: Real, const N: usize>(mut v: [R; N]) -> [R; N] {
 }
 
 /// Rejects a vector that points nowhere, and gives any other a moderate length.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn moderate<const N: usize>(v: [f64; N]) -> Result<[f64; N], Cause> {
     if (SHORTEST..=LONGEST).contains(&taxicab_length(v)) {
         return Ok(v);
@@ -195,13 +195,13 @@ pub fn moderate<const N: usize>(v: [f64; N]) -> Result<[f64; N], Cause> {
     if largest == 0.0 { Err(Cause::ZeroLength) } else { Ok(v.map(|x| x / largest)) }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn taxicab_length<const N: usize>(v: [f64; N]) -> f64 {
     (1..N).fold(v[0].abs(), |sum, i| sum + v[i].abs())
 }
 
 /// Of `q` and `-q`, the one whose last non-zero component is positive.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn canonical_sign<const N: usize>(q: [f64; N]) -> [f64; N] {
     let last = q.into_iter().rfind(|&x| x != 0.0).unwrap_or(0.0);
     q.map(|x| x * 1.0f64.copysign(last))

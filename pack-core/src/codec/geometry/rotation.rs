@@ -68,7 +68,7 @@ impl Tesseract {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
         let q = moderate(q)?;
         let face = largest(q);
@@ -82,7 +82,7 @@ impl Tesseract {
     }
 
     /// The nearer by angle of the nearest even triple and the nearest odd one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn nearest_in_octant(&self, w: f64, x: [f64; 3]) -> [i64; 3] {
         let n = self.n as f64;
         let spans = x.map(|x| 2.0 * w + x);
@@ -106,56 +106,56 @@ impl Tesseract {
         codes(first, seen_from(point, first, self.n))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, codes: [i64; 4]) -> [f64; 4] {
         let [w, rest @ ..] = self.unit(triple(codes).map(|k| k as f64));
         join(codes[0] as usize, w, rest)
     }
 
     /// The unit quaternion of a triple, with the face's component first.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn unit<R: Real>(&self, k: [R; 3]) -> [R; 4] {
         let [x, y, z] = each_axis!(i => self.unwarp(k[i]));
         normalize([x.constant(1.0), x, y, z])
     }
 
     /// A coordinate's component over the face's.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn unwarp<R: Real>(&self, k: R) -> R {
         k / (k.magnitude() * -0.5 + 1.5 * self.n as f64)
     }
 
     /// Whether codes within their bounds name a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn contains(&self, codes: [i64; 4]) -> bool {
         let (k, sides) = (triple(codes), self.sides(codes[0] as usize, codes[3] as usize));
         (0..3).fold(true, |within, i| within & (k[i].abs() < sides[i]))
     }
 
     /// A block's size on each axis, which is one more than a coordinate's largest magnitude.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn sides(&self, face: usize, parity: usize) -> [i64; 3] {
         each_axis!(i => self.n - 1 + i64::from(SIDES[parity & 1][face & 3][i]))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index(&self, codes: [i64; 4]) -> u64 {
         self.index_in_block(codes[0] as usize, codes[3] as usize, triple(codes))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index_in_block(&self, face: usize, parity: usize, k: [i64; 3]) -> u64 {
         let sides = self.sides(face, parity);
         let [a, b, c] = each_axis!(i => (k[i] + sides[i]) >> 1);
         self.starts[parity & 1][face & 3] + ((c * sides[1] + b) * sides[0] + a) as u64
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 4]> {
         self.triple_at(index).map(|(face, k)| codes(face, k))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn triple_at(&self, index: u64) -> Option<(usize, [i64; 3])> {
         let (face, odd, within) = self.block_at(index)?;
         let divisor = |axis: usize| &self.sides[usize::from(SIDES[odd & 1][face & 3][axis]).min(2)];
@@ -166,7 +166,7 @@ impl Tesseract {
     }
 
     /// The face and the parity of an index's block, and its place there.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn block_at(&self, index: u64) -> Option<(usize, usize, u64)> {
         let odd = usize::from(index < self.starts[0][0]);
         let starts = &self.starts[odd];
@@ -182,12 +182,12 @@ impl Tesseract {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn codes(face: usize, k: [i64; 3]) -> [i64; 4] {
     [face as i64, k[0] >> 1, k[1] >> 1, k[2]]
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn triple([_, a, b, c]: [i64; 4]) -> [i64; 3] {
     [2 * a + (c & 1), 2 * b + (c & 1), c]
 }

@@ -52,7 +52,7 @@ impl SmallestThree {
         if code == 0 { (0, 3) } else { (-self.top, self.top) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, q: [f64; 4]) -> Result<[i64; 4], Cause> {
         let q = normalize(moderate(q)?);
         let face = largest(q);
@@ -110,7 +110,7 @@ impl SmallestThree {
         self.nearest(self.as_received(codes))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn round_on(&self, face: usize, q: [f64; 4]) -> [i64; 4] {
         let scale = self.steps_per_unit.copysign(q[face & 3]);
         let [a, b, c] = others(q, face).map(|x| round_to_int(x * scale));
@@ -140,12 +140,12 @@ impl SmallestThree {
     }
 
     /// The square of the face's component, in steps.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn remainder(&self, [_, a, b, c]: [i64; 4]) -> i64 {
         2 * self.top * self.top - (a * a + b * b + c * c)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, codes: [i64; 4]) -> [f64; 4] {
         let [face, rest @ ..] = codes;
         let top = self.top as f64;
@@ -154,19 +154,19 @@ impl SmallestThree {
     }
 
     /// Whether codes within their bounds name a point.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn contains(&self, codes: [i64; 4]) -> bool {
         let least = (codes[1].abs().max(codes[2].abs()).max(codes[3].abs()) - OVERLAP).max(1);
         self.remainder(codes) >= least * least
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index(&self, [face, rest @ ..]: [i64; 4]) -> u64 {
         let fields = rest.iter().rfold(0, |index, k| index << self.component_bits | (k + self.top));
         (fields << 2 | face) as u64
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 4]> {
         let bits = self.component_bits;
         let mask = (1 << bits) - 1;

@@ -87,7 +87,7 @@ pub trait LeafCoder {
     fn quantize(leaf: &Leaf, raw: Raw) -> (Codes, bool);
 
     /// Whether the value has codes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn accepts(leaf: &Leaf, raw: Raw) -> bool {
         // The optimizer drops the arithmetic.
         Self::quantize(leaf, raw).1
@@ -109,12 +109,12 @@ pub enum Any {}
 impl LeafCoder for Any {
     const IS_ANY: bool = true;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn arity(leaf: &Leaf) -> usize {
         leaf.arity()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn domain(leaf: &Leaf, axis: usize) -> Domain {
         leaf.domain(axis)
     }
@@ -136,7 +136,7 @@ impl LeafCoder for Any {
         leaf.write(codes, out);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn read(leaf: &Leaf, input: &mut impl ReadBits) -> Option<Codes> {
         // The leaf's own method may stop halfway, so it gets a copy of the bits.
         let (mut ahead, bits) = ([[0; 8]; 3], leaf.bits().1);

@@ -27,7 +27,7 @@ macro_rules! each_scalar {
     }};
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn axes(leaf: &Leaf) -> &[Scalar; MAX_AXES] {
     match &leaf.form {
         Form::Scalars { axes, .. } => axes,
@@ -42,7 +42,7 @@ pub trait Arithmetic {
     fn code(scalar: &Scalar, raw: u64) -> (i64, bool);
     fn value(scalar: &Scalar, code: i64) -> u64;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn contains(scalar: &Scalar, code: i64) -> bool {
         scalar.domain.contains(code)
     }
@@ -52,17 +52,17 @@ pub trait Arithmetic {
 pub enum Integers {}
 
 impl Arithmetic for Integers {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn code(scalar: &Scalar, raw: u64) -> (i64, bool) {
         (raw as i64, scalar.domain.contains(raw as i64))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value(_: &Scalar, code: i64) -> u64 {
         code as u64
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn contains(scalar: &Scalar, code: i64) -> bool {
         scalar.contains(code)
     }
@@ -72,13 +72,13 @@ impl Arithmetic for Integers {
 pub enum Grids {}
 
 impl Arithmetic for Grids {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn code(scalar: &Scalar, raw: u64) -> (i64, bool) {
         let Mapping::Grid(grid) = &scalar.mapping else { return (0, false) };
         grid.quantize_f32(f32::from_bits(raw as u32), scalar.strict)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value(scalar: &Scalar, code: i64) -> u64 {
         let Mapping::Grid(grid) = &scalar.mapping else { return 0 };
         grid.dequantize_f32(code).to_bits().into()
@@ -89,12 +89,12 @@ impl Arithmetic for Grids {
 pub enum Floats {}
 
 impl Arithmetic for Floats {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn code(scalar: &Scalar, raw: u64) -> (i64, bool) {
         scalar.code(raw)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value(scalar: &Scalar, code: i64) -> u64 {
         scalar.dequantize(code)
     }
@@ -104,13 +104,13 @@ impl Arithmetic for Floats {
 pub enum Scaled {}
 
 impl Arithmetic for Scaled {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn code(scalar: &Scalar, raw: u64) -> (i64, bool) {
         let Mapping::Scale(scale) = scalar.mapping else { return (0, false) };
         scalar.scaled_code(scalar.width().from_raw(raw), scale)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value(scalar: &Scalar, code: i64) -> u64 {
         let Mapping::Scale(scale) = scalar.mapping else { return 0 };
         scalar.width().to_raw(code as f64 * scale)
@@ -128,7 +128,7 @@ pub trait Width {
 pub enum Fixed {}
 
 impl Fixed {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn bits<T: Arity>(leaf: &Leaf) -> u32 {
         let mut bits = 0;
         each_scalar!(i, scalar of leaf, T => bits += scalar.domain.bits());
@@ -137,7 +137,7 @@ impl Fixed {
 }
 
 impl Width for Fixed {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn write<T: Arity>(leaf: &Leaf, codes: Codes, out: &mut impl WriteBits) {
         let (mut word, mut count) = (0, 0);
         each_scalar!(i, scalar of leaf, T => {
@@ -151,7 +151,7 @@ impl Width for Fixed {
         out.put(word, count);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn peek<T: Arity>(leaf: &Leaf, input: &impl ReadBits) -> Option<(Codes, u32)> {
         let (mut codes, mut offset, bits) = ([0; MAX_AXES], 0, Self::bits::<T>(leaf));
         if bits <= WINDOW_BITS {
@@ -174,7 +174,7 @@ impl Width for Fixed {
 pub enum Varying {}
 
 impl Width for Varying {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn write<T: Arity>(leaf: &Leaf, codes: Codes, out: &mut impl WriteBits) {
         each_scalar!(i, scalar of leaf, T => {
             let number = match scalar.wire {
@@ -185,7 +185,7 @@ impl Width for Varying {
         });
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn peek<T: Arity>(leaf: &Leaf, input: &impl ReadBits) -> Option<(Codes, u32)> {
         let (mut numbers, mut ahead) = ([0; MAX_AXES], Lookahead::default());
         each_scalar!(i, scalar of leaf, T => numbers[i] = ahead.next(input));
@@ -207,17 +207,17 @@ impl Width for Varying {
 impl<M: Arithmetic, W: Width, T: Arity> LeafCoder for Scalars<M, W, T> {
     const HAS_FACES: bool = false;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn arity(_: &Leaf) -> usize {
         T::ARITY
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn domain(leaf: &Leaf, axis: usize) -> Domain {
         axes(leaf)[axis].domain
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn quantize(leaf: &Leaf, raw: Raw) -> (Codes, bool) {
         let (mut codes, mut all) = ([0; MAX_AXES], true);
         each_scalar!(i, scalar of leaf, T => {
@@ -227,26 +227,26 @@ impl<M: Arithmetic, W: Width, T: Arity> LeafCoder for Scalars<M, W, T> {
         (codes, all)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dequantize(leaf: &Leaf, codes: Codes) -> Raw {
         let mut raw = [0; MAX_AXES];
         each_scalar!(i, scalar of leaf, T => raw[i] = M::value(scalar, codes[i]));
         raw
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn contains(leaf: &Leaf, codes: Codes) -> bool {
         let mut all = true;
         each_scalar!(i, scalar of leaf, T => all &= M::contains(scalar, codes[i]));
         all
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn write(leaf: &Leaf, codes: Codes, out: &mut impl WriteBits) {
         W::write::<T>(leaf, codes, out);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn read(leaf: &Leaf, input: &mut impl ReadBits) -> Option<Codes> {
         match W::peek::<T>(leaf, input) {
             Some((codes, bits)) if Self::contains(leaf, codes) && input.advance(bits) => {

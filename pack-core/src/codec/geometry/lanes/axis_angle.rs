@@ -21,7 +21,7 @@ impl Groups for AxisAngle {
     }
 
     /// The axis's codes are unspecified where the step is zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn quantize_group<S: Simd>(&self, q: [f32x8<S>; 4]) -> ([f64x8<S>; 4], u64) {
         let mut last = q[0];
         for &component in &q[1..] {
@@ -34,13 +34,13 @@ impl Groups for AxisAngle {
         ([face, x, y, step], is_moderate(q[0].abs() + q[1].abs() + q[2].abs() + q[3].abs()))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn index_group<S: Simd>(&self, [axis @ .., step]: [f64x8<S>; 4]) -> (u64x8<S>, u64) {
         let index = (step - 1.0).mul_add(self.axes.len() as f64, self.axes.index_lanes(axis) + 1.0);
         (to_indices(step.simd_eq(0.0).select(step, index)), ALL)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn codes_at_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f64x8<S>; 4]> {
         // The identity's index gives a quotient of −1.
         let (below, axis) = divide(to_floats(indices) - 1.0, self.axes.len() as f64);
@@ -49,7 +49,7 @@ impl Groups for AxisAngle {
         all_below(indices, self.len()).then_some([face, x, y, step])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dequantize_group<S: Simd>(&self, [axis @ .., step]: [f64x8<S>; 4]) -> Option<[f32x8<S>; 4]> {
         let ((sine, cosine), axis) = (self.half_angle(step), self.axes.dequantize_lanes(axis));
         let [x, y, z] = each_axis!(i => narrow(axis[i] * sine));

@@ -47,13 +47,13 @@ macro_rules! componentwise {
         componentwise!($layout times_plus = mul_add(factor, term));
     };
     (single $name:ident = $method:ident($($argument:ident),*)) => {
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
         fn $name(self, $($argument: Self),*) -> Self {
             self.$method($($argument),*)
         }
     };
     (group $name:ident = $method:ident($($argument:ident),*)) => {
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
         fn $name(self, $($argument: Self),*) -> Self {
             Self(each_axis!(i => self.0[i].$method($($argument.0[i]),*)))
         }
@@ -64,22 +64,22 @@ macro_rules! componentwise {
 impl<S: Simd> Components for f32x4<S> {
     componentwise!(single);
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn constant(self, value: f32) -> Self {
         Self::splat(self.simd, value)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn total(self) -> Self {
         self.constant(self[0]) + self.constant(self[1]) + self.constant(self[2])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dot(self, other: Self) -> Self {
         (self * other).total()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn all_at_least(self, limit: Self) -> u64 {
         self.simd_ge(limit).all_true().into()
     }
@@ -88,23 +88,23 @@ impl<S: Simd> Components for f32x4<S> {
 impl<S: Simd> Components for Group<S> {
     componentwise!(group);
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn constant(self, value: f32) -> Self {
         Self([f32x8::splat(self.0[0].simd, value); 3])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn total(self) -> Self {
         Self([self.0[0] + self.0[1] + self.0[2]; 3])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dot(self, other: Self) -> Self {
         let ([a, b, c], [x, y, z]) = (self.0, other.0);
         Self([c.mul_add(z, b.mul_add(y, a * x)); 3])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn all_at_least(self, limit: Self) -> u64 {
         let [a, b, c] = each_axis!(i => self.0[i].simd_ge(limit.0[i]));
         (a & b & c).to_bitmask()

@@ -21,7 +21,7 @@ pub struct Split<C> {
 impl<C: Components> Split<C> {
     /// A bit for each quaternion that is finite, with a length from 2^-10 to 4. Then its sixth
     /// power fits an `f32`, and no component vanishes when `rotation` divides it by the largest.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn is_moderate(&self) -> u64 {
         let (least, most) = (self.norm.constant(1.0 / 1_048_576.0), self.norm.constant(16.0));
         self.norm.all_at_least(least) & most.all_at_least(self.norm)
@@ -29,7 +29,7 @@ impl<C: Components> Split<C> {
 }
 
 /// The face of one quaternion, and its parts.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn split_one<S: Simd>(simd: S, value: &[f32; 4]) -> (usize, Split<f32x4<S>>) {
     let q = f32x4::load_array_ref(simd, value);
     let (sizes, squares) = (q.abs(), q * q);
@@ -42,14 +42,14 @@ pub fn split_one<S: Simd>(simd: S, value: &[f32; 4]) -> (usize, Split<f32x4<S>>)
 }
 
 /// Drops the lane of the face.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn others_of_one<S: Simd>(face: usize, q: f32x4<S>) -> f32x4<S> {
     const SHUFFLES: [[u8; 16]; 4] = shuffles(OTHERS);
     q.swizzle_dyn_within_blocks(u8x16::load_array_ref(q.simd, &SHUFFLES[face & 3]))
 }
 
 /// Moves the fourth lane to the place of the face.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn join_one<S: Simd>(face: usize, parts: f32x4<S>) -> [f32; 4] {
     const SHUFFLES: [[u8; 16]; 4] = shuffles(SOURCES);
     let shuffle = u8x16::load_array_ref(parts.simd, &SHUFFLES[face & 3]);
@@ -74,7 +74,7 @@ const fn shuffles<const N: usize>(lanes: [[u8; N]; 4]) -> [[u8; 16]; 4] {
 pub struct Faces<S: Simd>(pub [mask32x8<S>; 3]);
 
 impl<S: Simd> Faces<S> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn split(q: [f32x8<S>; 4]) -> (Self, Split<Group<S>>) {
         let [x, y, z, w] = q;
         let (second, fourth) = (y.abs().simd_gt(x.abs()), w.abs().simd_gt(z.abs()));
@@ -91,7 +91,7 @@ impl<S: Simd> Faces<S> {
         (Self(above), split)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn join(self, on_face: f32x8<S>, [a, b, c]: [f32x8<S>; 3]) -> [f32x8<S>; 4] {
         let [first, second, third] = self.0;
         [
@@ -102,23 +102,23 @@ impl<S: Simd> Faces<S> {
         ]
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn from_numbers(faces: i32x8<S>) -> Self {
         Self(each_axis!(i => faces.simd_gt(i as i32)))
     }
 
     /// The faces as a code.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn code(self) -> f32x8<S> {
         self.numbers().to_float()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn from_code(code: f32x8<S>) -> Self {
         Self::from_numbers(code.to_int())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn numbers(self) -> i32x8<S> {
         -(self.0[0].to_vector() + self.0[1].to_vector() + self.0[2].to_vector())
     }

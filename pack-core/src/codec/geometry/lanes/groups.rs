@@ -92,7 +92,7 @@ pub fn encode_with<S: Simd, P: Groups>(
 }
 
 /// Returns a bit for each value whose index is in doubt.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 pub fn encode_chunk<S: Simd, P: Groups>(
     simd: S,
     points: &P,
@@ -137,7 +137,7 @@ pub fn decode_with<S: Simd, P: Groups>(
 }
 
 /// Returns the number of groups, if all of their indices name a point.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn decode_chunk<S: Simd, P: Groups>(
     simd: S,
     points: &P,

@@ -9,7 +9,7 @@ use crate::codec::geometry::lattice::{Lattice, Pattern};
 use crate::codec::geometry::math::{ROUNDER, Real, dot, each_axis, round};
 
 /// The lowest bit of each integer, as the sign bit.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn parity<S: Simd>(x: f64x8<S>) -> u64x8<S> {
     (x + ROUNDER).to_bits() << 63
 }
@@ -32,7 +32,7 @@ impl Groups for Lattice {
     }
 
     /// The codes are the rows.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn quantize_group<S: Simd>(&self, mut v: [f32x8<S>; 4]) -> ([f64x8<S>; 4], u64) {
         if self.pattern == Pattern::Hex {
             v[2] = f32x8::splat(v[0].simd, 0.0);
@@ -62,14 +62,14 @@ impl Groups for Lattice {
         ([a, b, c, zero], (!(v[0].is_nan() | v[1].is_nan() | v[2].is_nan())).to_bitmask())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn index_group<S: Simd>(&self, [a, b, c, _]: [f64x8<S>; 4]) -> (u64x8<S>, u64) {
         let b = if self.pattern.stride(1) == 2 { (b * 0.5).floor() } else { b };
         let rest = c.mul_add(self.counts[1] as f64, b);
         (to_indices(rest.mul_add(self.counts[0] as f64, (a * 0.5).floor())), ALL)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn codes_at_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f64x8<S>; 4]> {
         let (rest, a) = divide(to_floats(indices), self.counts[0] as f64);
         let (c, b) = divide(rest, self.counts[1] as f64);
@@ -80,7 +80,7 @@ impl Groups for Lattice {
         all_below(indices, self.len()).then_some([a.mul_add(2.0, odd), b, c, c.constant(0.0)])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dequantize_group<S: Simd>(&self, rows: [f64x8<S>; 4]) -> Option<[f32x8<S>; 4]> {
         let [x, y, z] = each_axis!(i => {
             let (row, inner) = (rows[i], rows[i] * self.steps[i] + self.min[i]);

@@ -34,7 +34,7 @@ macro_rules! vectorized {
     (@ $points:ty, $function:ident($input:ty) -> $output:ty) => {
         #[inline(never)]
         pub fn $function(&self, input: $input) -> $output {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
             fn run<S: Simd>(simd: S, points: &$points, input: $input) -> $output {
                 simd.vectorize(
                     #[inline(always)]

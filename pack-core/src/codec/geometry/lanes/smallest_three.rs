@@ -19,7 +19,7 @@ const FILTERED_BITS: u32 = 16;
 
 impl SmallestThree {
     /// The codes beside the face, and a bit for each value whose codes are sure.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn filter<C: Components>(&self, q: &Split<C>) -> (C, u64) {
         let scale = q.norm.constant(self.steps_per_unit as f32) / q.norm.root();
         let place = q.others * scale.with_sign_of(q.pivot);
@@ -38,12 +38,12 @@ impl SmallestThree {
     /// If the face's component is t, rounding adds at most 3t to the remainder of a face that is l
     /// behind. That face has no point unless (t − l)² + 3t ≥ (t − 3.5)², which fails for l ≥ 5.4
     /// and t ≥ 21.5. Nor can it hold the first face's point, whose lead is still over l − 2.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn lead(&self) -> f32 {
         if self.top >= 31 { 5.5 } else { CLEAR_LEAD as f32 + 0.1 }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn filter_one<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 4]> {
         if !self.encodes_groups() {
             return None;
@@ -55,7 +55,7 @@ impl SmallestThree {
     }
 
     /// The value of codes whose remainder is known.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value_of_parts<S: Simd>(&self, face: usize, k: f64x4<S>, remainder: f64) -> [f32; 4] {
         let on_face = k.constant(sqrt(remainder / self.squared_length));
         let fourth = mask64x4::from_bitmask(k.simd, 0b1000);
@@ -67,12 +67,12 @@ impl SmallestThree {
 }
 
 impl Singles for SmallestThree {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn codes_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 4]> {
         self.filter_one(simd, value).or_else(|| Exact::codes_of(self, value))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value_of<S: Simd>(&self, simd: S, codes: &[i64; 4]) -> [f32; 4] {
         let [face, others @ ..] = *codes;
         self.value_of_parts(
@@ -82,7 +82,7 @@ impl Singles for SmallestThree {
         )
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn index_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<u64> {
         match self.filter_one(simd, value) {
             Some(codes) => Some(self.index(codes)),
@@ -90,7 +90,7 @@ impl Singles for SmallestThree {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
         let (bits, top) = (u64::from(self.component_bits), self.top as u64);
         let shifts = u64x4::load_array(simd, [0, bits, 2 * bits, 0]);
@@ -118,14 +118,14 @@ impl Groups for SmallestThree {
         true
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn quantize_group<S: Simd>(&self, values: [f32x8<S>; 4]) -> ([f32x8<S>; 4], u64) {
         let (faces, split) = Faces::split(values);
         let (Group([a, b, c]), sure) = self.filter(&split);
         ([faces.code(), a, b, c], sure)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn index_group<S: Simd>(&self, [face, k @ ..]: [f32x8<S>; 4]) -> (u64x8<S>, u64) {
         let bits = self.component_bits;
         let [a, b, c] = each_axis!(i => k[i].to_int::<i32x8<S>>() + self.top as i32);
@@ -133,7 +133,7 @@ impl Groups for SmallestThree {
         (zero_extend(high) << (2 + bits) | zero_extend(low), ALL)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn codes_at_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f32x8<S>; 4]> {
         let (bits, top) = (self.component_bits, self.top as i32);
         let low = low_words(indices);
@@ -146,7 +146,7 @@ impl Groups for SmallestThree {
         all_below(indices, 4 << (3 * bits)).then_some([(low & 3).to_float(), a, b, c])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dequantize_group<S: Simd>(
         &self,
         [face, codes @ ..]: [f32x8<S>; 4],

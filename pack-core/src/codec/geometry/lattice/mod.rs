@@ -135,14 +135,14 @@ impl Lattice {
         (0, self.counts[code] as i64 - 1)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn outside(&self, v: [f64; 3]) -> Option<f64> {
         let axis =
             (0..self.pattern.dimensions()).find(|&i| v[i] < self.min[i] || v[i] > self.max[i]);
         axis.map(|i| v[i])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn quantize(&self, v: [f64; 3]) -> Result<[i64; 3], Cause> {
         // A constant pattern gives each its own code, without the others' branches.
         match self.pattern {
@@ -152,7 +152,7 @@ impl Lattice {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn quantize_as(&self, pattern: Pattern, mut v: [f64; 3]) -> Result<[i64; 3], Cause> {
         if pattern == Pattern::Hex {
             v[2] = 0.0;
@@ -191,7 +191,7 @@ impl Lattice {
         }))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn rows(&self, [a, b, c]: [i64; 3]) -> [i64; 3] {
         match self.pattern {
             Pattern::Hex => [2 * a + (b & 1), b, 0],
@@ -200,7 +200,7 @@ impl Lattice {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn dequantize(&self, codes: [i64; 3]) -> [f64; 3] {
         let rows = self.rows(codes);
         let last = self.last_rows;
@@ -210,12 +210,12 @@ impl Lattice {
         })
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn index(&self, [a, b, c]: [i64; 3]) -> u64 {
         (c as u64 * self.counts[1] + b as u64) * self.counts[0] + a as u64
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     pub fn codes_at(&self, index: u64) -> Option<[i64; 3]> {
         let [row, rows] = &self.divisors;
         if !self.wide && index >> 63 != 0 {

@@ -15,20 +15,20 @@ use crate::codec::geometry::rotation::Tesseract;
 
 impl Tesseract {
     /// Whether every index fits a 32-bit lane.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn is_narrow(&self) -> bool {
         self.len >> 32 == 0
     }
 
     /// The size of each lane's block on each axis.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn lane_sides<S: Simd>(&self, faces: Faces<S>, odd: mask32x8<S>) -> [i32x8<S>; 3] {
         let n = i32x8::splat(odd.to_vector().simd, self.n as i32);
         each_axis!(i => n + ((faces.0[i].to_vector() | 1) & !odd.to_vector()))
     }
 
     /// The first index of each face's block of each lane's parity.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn lane_starts<S: Simd>(&self, odd: mask32x8<S>) -> [u32x8<S>; 4] {
         let mut starts = [u32x8::splat(odd.to_vector().simd, 0); 4];
         for (face, start) in starts.iter_mut().enumerate() {
@@ -39,7 +39,7 @@ impl Tesseract {
     }
 
     /// [`triple_at`](Self::triple_at) for valid indices of up to 32 bits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn triples_at<S: Simd>(&self, indices: u32x8<S>) -> (Faces<S>, [i32x8<S>; 3]) {
         let odd = indices.simd_lt(self.starts[0][0] as u32);
         let starts = self.lane_starts(odd);
@@ -65,7 +65,7 @@ impl Tesseract {
 }
 
 /// Each lane's entry for its face.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
 fn pick<S: Simd>(Faces(above): Faces<S>, [a, b, c, d]: [u32x8<S>; 4]) -> u32x8<S> {
     above[1].select(above[2].select(d, c), above[0].select(b, a))
 }
@@ -81,7 +81,7 @@ impl Groups for Tesseract {
         true
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn quantize_group<S: Simd>(&self, values: [f32x8<S>; 4]) -> ([f32x8<S>; 4], u64) {
         let (faces, split) = Faces::split(values);
         let halved = self.halved(split.others.magnitude(), split.largest);
@@ -90,7 +90,7 @@ impl Groups for Tesseract {
     }
 
     /// A point on an earlier face's seam is left in doubt.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn index_group<S: Simd>(&self, [face, k @ ..]: [f32x8<S>; 4]) -> (u64x8<S>, u64) {
         let (faces, k) = (Faces::from_code(face), each_axis!(i => k[i].to_int::<i32x8<S>>()));
         let odd = (k[2] & 1).simd_eq(1);
@@ -110,7 +110,7 @@ impl Groups for Tesseract {
         (indices, (owned[0] & owned[1] & owned[2]).to_bitmask())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn codes_at_group<S: Simd>(&self, indices: u64x8<S>) -> Option<[f32x8<S>; 4]> {
         if self.is_narrow() {
             let (faces, k) = self.triples_at(low_words(indices).cast_unsigned());
@@ -128,7 +128,7 @@ impl Groups for Tesseract {
         Some([i32x8::load_array(indices.simd, columns[3]).to_float(), a, b, c])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn dequantize_group<S: Simd>(&self, [face, k @ ..]: [f32x8<S>; 4]) -> Option<[f32x8<S>; 4]> {
         let [w, others @ ..] = self.unit(each_axis!(i => widen(k[i])));
         Some(Faces::from_code(face).join(narrow(w), each_axis!(i => narrow(others[i]))))

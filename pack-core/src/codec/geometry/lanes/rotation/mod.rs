@@ -22,13 +22,13 @@ struct Nearest<C> {
 
 impl Tesseract {
     /// Half of the coordinates of magnitudes `x`, beside a largest one `w`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn halved<C: Components>(&self, x: C, w: C) -> C {
         let (n, spans) = (x.constant(self.n as f32), w.times_plus(x.constant(2.0), x));
         (x * (n * x.constant(1.5)) / spans).at_most(n * x.constant(0.5))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn filter<C: Components>(&self, q: &Split<C>, halved: C) -> Nearest<C> {
         let (x, n) = (q.others.magnitude(), halved.constant(self.n as f32));
         let (zero, half, one) = (x.constant(0.0), x.constant(0.5), x.constant(1.0));

@@ -23,7 +23,7 @@ const INSETS: [[f32; 4]; 5] = [
 
 impl Tesseract {
     /// The face, the parity and the triple, if they are sure.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn filter_one<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<(usize, usize, [i64; 3])> {
         if self.n > FILTERED_N {
             return None;
@@ -39,7 +39,7 @@ impl Tesseract {
     }
 
     /// The fourth lane must be n, the face's own coordinate, which unwarps to exactly 1.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value_of_point<S: Simd>(&self, face: usize, point: f64x4<S>) -> [f32; 4] {
         let parts = self.unwarp(point);
         let squares = parts * parts;
@@ -49,7 +49,7 @@ impl Tesseract {
 }
 
 impl Singles for Tesseract {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn codes_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<[i64; 4]> {
         match self.filter_one(simd, value) {
             Some((face, _, k)) => Some(codes(face, k)),
@@ -57,12 +57,12 @@ impl Singles for Tesseract {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value_of<S: Simd>(&self, simd: S, codes: &[i64; 4]) -> [f32; 4] {
         self.value_of_point(codes[0] as usize, widen_one(simd, triple(*codes), self.n as f64))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn index_of<S: Simd>(&self, simd: S, value: &[f32; 4]) -> Option<u64> {
         match self.filter_one(simd, value) {
             Some((face, odd, k)) => Some(self.index_in_block(face, odd, k)),
@@ -70,7 +70,7 @@ impl Singles for Tesseract {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, pack_compact)), inline(always))]
     fn value_at<S: Simd>(&self, simd: S, index: u64) -> Option<[f32; 4]> {
         if self.len > FLOAT_INDICES {
             let (face, k) = self.triple_at(index)?;
