@@ -44,3 +44,6 @@ struct Schemas;
 
 #[doc = include_str!("../docs/guides/netcode.md")]
 struct Netcode;
+
+#[doc = include_str!("../docs/guides/clients.md")]
+struct Clients;

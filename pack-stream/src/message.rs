@@ -32,6 +32,8 @@ pub(crate) struct Validator {
     schema: TypeSchema,
     /// It has no text or keys, which only a whole value can be checked for.
     is_simple: bool,
+    /// It has only numbers and tags, all of which are checked as a row is encoded.
+    pub fits_a_row: bool,
 }
 
 impl Validator {
@@ -39,7 +41,11 @@ impl Validator {
         let is_simple = |node: &Node| {
             !matches!(node, Node::String { .. } | Node::Set { .. } | Node::Map { .. })
         };
-        Self { schema: schema.clone(), is_simple: schema.nodes().iter().all(is_simple) }
+        let fits_a_row = schema
+            .nodes()
+            .iter()
+            .all(|node| matches!(node, Node::Leaf(_) | Node::Struct(_) | Node::Enum(_)));
+        Self { schema: schema.clone(), is_simple: schema.nodes().iter().all(is_simple), fits_a_row }
     }
 
     pub fn check(&self, bytes: &[u8]) -> Result<(), WalkError> {

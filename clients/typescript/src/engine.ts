@@ -62,8 +62,8 @@ type Pair = [first: number, firstLen: number, second: number, secondLen: number]
 /** A view of anything else, such as a `Uint16Array`, is refused. */
 export type Bytes = Uint8Array | ArrayBuffer;
 
-/** Where `pack.wasm` is, or the module itself. */
-export type WasmSource = URL | string | Bytes | WebAssembly.Module;
+/** Where `pack.wasm` is, or its bytes. */
+export type WasmSource = URL | string | ArrayBuffer | Uint8Array<ArrayBuffer>;
 
 const USUAL_INPUT_BYTES = 1 << 16;
 
@@ -157,8 +157,7 @@ export async function init(
   if (liveEngine) return;
   const code =
     source instanceof URL || typeof source === "string" ? await download(source) : source;
-  const module = code instanceof WebAssembly.Module ? code : await WebAssembly.compile(code);
-  const { exports } = await WebAssembly.instantiate(module);
+  const { exports } = (await WebAssembly.instantiate(code)).instance;
   liveEngine ??= new Engine(exports as unknown as Exports);
 }
 

@@ -62,6 +62,14 @@ export class Reader {
     return this.#view.getFloat64(this.#take(8), true);
   }
 
+  /** A `u64`, as a number if that is exact. */
+  key(): number | bigint {
+    const high = this.#view.getUint32(this.#at + 4, true);
+    return high >= 2 ** 21
+      ? this.u64()
+      : this.#view.getUint32(this.#take(8), true) + high * 2 ** 32;
+  }
+
   text(): string {
     const len = this.u32();
     return len ? decoder.decode(new Uint8Array(this.#view.buffer, this.#take(len), len)) : "";

@@ -53,7 +53,8 @@ function optionalTick(reader: Reader): number | undefined {
 /** Follows the entities that a Rust `Sender` writes. Iterating gives each with its id. */
 export class Receiver<T> extends Handle implements Iterable<[bigint, T]> {
   readonly #codec: Codec<T>;
-  readonly #entities = new Map<bigint, T>();
+  /** An id is a number here where one can hold it, since a bigint is slow to make and to hash. */
+  readonly #entities = new Map<number | bigint, { id: bigint; value: T }>();
   #changes: Change<T>[] = [];
 
   /** @internal */
@@ -86,13 +87,16 @@ export class Receiver<T> extends Handle implements Iterable<[bigint, T]> {
     this.#changes = [];
     for (let count = status && reader.u32(); count > 0; count--) {
       const change = reader.u8();
-      const id = reader.u64();
+      const key = reader.key();
       const value = this.#codec.read(reader);
+      const held = this.#entities.get(key);
+      const id = held?.id ?? BigInt(key);
       if (change < 2) {
-        this.#entities.set(id, value);
+        if (held) held.value = value;
+        else this.#entities.set(key, { id, value });
         this.#changes.push({ kind: change ? "changed" : "spawned", id, value });
       } else {
-        this.#entities.delete(id);
+        this.#entities.delete(key);
         this.#changes.push({
           kind: "despawned",
           id,
@@ -119,11 +123,12 @@ export class Receiver<T> extends Handle implements Iterable<[bigint, T]> {
   }
 
   get(id: bigint | number): T | undefined {
-    return this.#entities.get(toU64(id));
+    const wide = toU64(id);
+    return this.#entities.get(wide > Number.MAX_SAFE_INTEGER ? wide : Number(wide))?.value;
   }
 
-  [Symbol.iterator](): Iterator<[bigint, T]> {
-    return this.#entities.entries();
+  *[Symbol.iterator](): Iterator<[bigint, T]> {
+    for (const { id, value } of this.#entities.values()) yield [id, value];
   }
 
   /** The tick of the last packet that carried an entity. */

@@ -7,7 +7,7 @@ function refuse(value: unknown, expected: string): never {
   const shown =
     typeof value === "object" || typeof value === "string"
       ? `this ${value === null ? "null" : typeof value}`
-      : String(value as number);
+      : String(value);
   throw new PackError("invalid", "", `expected ${expected}, not ${shown}`);
 }
 

@@ -4,6 +4,7 @@ mod analyze;
 mod codebook;
 mod compare;
 mod dump;
+mod generate;
 mod inspect;
 mod pasting;
 mod reading;

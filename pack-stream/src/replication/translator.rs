@@ -95,7 +95,7 @@ impl<T> Translator<T> {
     /// [`Incompatible`](ReplicationError::Incompatible) if `T` can't hold this value, such as one of
     /// a new variant; others if the bytes are invalid or over the default [`Limits`].
     pub fn decode(&self, bytes: &[u8]) -> Result<T> {
-        self.read(bytes, &mut Vec::new())
+        self.read_checking(bytes, &mut Vec::new(), self.validator.as_deref())
     }
 
     /// As [`decode_delta`](pack_core::decode_delta). A `T` may lack what the delta changes, so the
@@ -119,13 +119,29 @@ impl<T> Translator<T> {
         self.transcoder.is_some()
     }
 
+    /// Takes the plain encoding of a row.
     #[inline]
     pub(crate) fn read(&self, bytes: &[u8], scratch: &mut Vec<u8>) -> Result<T> {
+        let validator = self.validator.as_deref();
+        self.read_checking(
+            bytes,
+            scratch,
+            validator.filter(|validator| !validator.fits_a_row || self.translates()),
+        )
+    }
+
+    #[inline]
+    fn read_checking(
+        &self,
+        bytes: &[u8],
+        scratch: &mut Vec<u8>,
+        validator: Option<&Validator>,
+    ) -> Result<T> {
         let own = match &self.transcoder {
             Some(transcoder) => transcode(transcoder, bytes, scratch)?,
             None => bytes,
         };
-        (self.make)(self.validator.as_deref(), own)
+        (self.make)(validator, own)
     }
 }
 

@@ -52,6 +52,7 @@ pub enum Team {
 }
 
 #[derive(Pack, PartialEq, Eq, Hash)]
+#[allow(clippy::enum_variant_names, reason = "C# has no such names")]
 enum Order {
     Idle,
     Order(u8),
