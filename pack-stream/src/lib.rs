@@ -80,8 +80,9 @@ pub use replication::{
 };
 pub use timeline::Timeline;
 
-/// What the tests share with this crate. Nothing here is part of the API.
+/// What the tests and `pack-bevy` share with this crate. Nothing here is part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::file::Transcoder;
+    pub use crate::timeline::Clock;
 }

@@ -127,3 +127,39 @@ fn the_end_of_a_rest_is_known_though_its_packets_were_lost() {
     session.unacked();
     assert_eq!(session.receiver.changed_after(1), Some(last_at_rest));
 }
+
+#[test]
+fn pushing_changes_gives_the_packets_of_pushing_everything() {
+    let (mut whole, mut changes) = (Frames::<u16>::new(), Frames::<u16>::new());
+    let mut senders = [Sender::new(), Sender::new()];
+    let (mut world, mut random) = (std::collections::BTreeMap::new(), fastrand::Rng::with_seed(1));
+    for tick in 1..200 {
+        let (set, value, gone) = (random.u64(..20), random.u16(..3), random.u64(..60));
+        let has_changed = world.insert(set, value) != Some(value) && set != gone;
+        world.remove(&gone);
+        whole.push(tick, world.iter().map(|(&id, value)| (id, value))).unwrap();
+        changes.push_changes(tick, [(set, value)], [gone]).unwrap();
+        assert_eq!(Vec::from_iter(changes.changed()), Vec::from_iter(has_changed.then_some(set)));
+
+        let [mut first, mut second] = [[0; 400]; 2];
+        assert_eq!(senders[0].write(&whole, &mut first), senders[1].write(&changes, &mut second));
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_rest_is_told_after_packets_were_left_out() {
+    let (mut frames, mut sender) = (Frames::<u16>::new(), Sender::new());
+    let (mut receiver, mut packet, mut sent) = (Receiver::<u16>::new(), [0; 100], Vec::new());
+    for tick in 1..=20 {
+        frames.push(tick, [(7, &(tick.min(5) as u16 + u16::from(tick == 20)))]).unwrap();
+        if sender.pending(&frames).unwrap() > 0 {
+            let len = sender.write(&frames, &mut packet).unwrap();
+            receiver.read(&packet[..len]).unwrap();
+            sender.ack(receiver.ack());
+            sent.push(tick);
+        }
+    }
+    assert_eq!(sent, [1, 2, 3, 4, 5, 20]);
+    assert_eq!(receiver.changed_after(7), Some(19));
+}

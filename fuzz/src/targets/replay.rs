@@ -1,6 +1,6 @@
 //! Replays, played as their own type, as a later version of it, and with no type.
 //!
-//! The input is damage, the four parts of the head, and records. The target adds the checksums,
+//! The input is damage, the five parts of the head, and records. The target adds the checksums,
 //! and does the damage afterwards.
 
 use std::io::Cursor;
@@ -82,9 +82,10 @@ fn take_apart(file: &[u8]) -> Vec<Vec<u8>> {
         let len = (reader.bit_position() as usize + if frames[0] > 0 { 48 } else { 0 }).div_ceil(8);
         let (body, after) = record[len + 4..].split_at(body_len as usize);
         if parts.is_empty() {
-            let ((schema, events, header), _) = decode_prefix::<Head>(body).unwrap();
+            let ((schema, events, header), len) = decode_prefix::<Head>(body).unwrap();
             let (header_schema, header) = header.unwrap_or_default();
             parts.extend([Vec::new(), schema, events.unwrap(), header_schema, header]);
+            parts.push(body[len..].to_vec());
         } else {
             parts.push([&encode(&Claims((frames, padding))).unwrap(), body].concat());
         }
@@ -95,7 +96,7 @@ fn take_apart(file: &[u8]) -> Vec<Vec<u8>> {
 
 fn put_together(input: &[u8]) -> Vec<u8> {
     let (selector, mut parts) = split(input);
-    let [damage, schema, events, header_schema, header] = parts.several();
+    let [damage, schema, events, header_schema, header, marks] = parts.several();
     let or_stock = |schema: &[u8], kind: u8| match schema {
         [] => SCHEMAS[usize::from(kind)].clone(),
         _ => schema.to_vec(),
@@ -106,7 +107,8 @@ fn put_together(input: &[u8]) -> Vec<u8> {
         (!header_schema.is_empty()).then(|| (header_schema.to_vec(), header.to_vec())),
     );
     let start = if selector & VERSION_1 == 0 { START } else { FIRST_START };
-    let (head, mut file, mut last_start) = (encode(&head).unwrap(), start.to_vec(), 0);
+    let (head, mut file, mut last_start) =
+        ([&encode(&head).unwrap(), marks].concat(), start.to_vec(), 0);
     append(&mut file, start, Claims(([0; 4], 0)), None, &head);
     let mut links = None::<(u32, u16)>;
     for record in parts {

@@ -18,7 +18,7 @@ impl Encoder {
     }
 
     #[inline]
-    fn encode<T: Pack>(&mut self, value: &T) -> Result<&[u8]> {
+    pub fn encode<T: Pack>(&mut self, value: &T) -> Result<&[u8]> {
         let len = match pack_core::encode_into(value, &mut self.buffer) {
             Ok(len) => len,
             Err(error) => self.grow_and_retry(value, error)?,

@@ -12,8 +12,9 @@ const HASTENING: f64 = 0.03;
 /// A change of over so many seconds is made at once.
 const LEAP: f64 = 0.5;
 
+/// Keeps the drawn tick just far enough behind the packets.
 #[derive(Debug, Default)]
-pub(super) struct Clock {
+pub struct Clock {
     /// For each arrival: the lag that would just have lasted until it, with the ticks known before.
     needed: VecDeque<f64>,
     newest: Option<u64>,
@@ -25,6 +26,7 @@ pub(super) struct Clock {
 }
 
 impl Clock {
+    /// Notes a packet of the newest tick so far. `rate` is the ticks in a second.
     pub fn arrive(&mut self, now: f64, tick: u64, rate: f64) {
         let Some(before) = self.newest.replace(tick) else {
             self.target = now - tick as f64 + 1.0 + MARGIN;
@@ -46,6 +48,11 @@ impl Clock {
         sorted.iter_mut().zip(&self.needed).for_each(|(place, &needed)| *place = needed);
         let outliers = OUTLIERS * sorted.len() / ARRIVALS;
         self.target = *sorted.select_nth_unstable_by(outliers, |a, b| b.total_cmp(a)).1;
+    }
+
+    /// Notes that the server chose to send nothing before `tick`, so that the gap is no delay.
+    pub fn resume(&mut self, tick: u64) {
+        self.newest = self.newest.map(|newest| newest.max(tick.saturating_sub(1)));
     }
 
     /// It goes at most `ahead` past the newest tick.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use pack_core::__private::{duplicate, interpolate_over};
 use pack_core::Pack;
 
-use self::clock::Clock;
+pub use self::clock::Clock;
 use self::track::Track;
 use crate::{DespawnCause, EntityEvent, Message, Receiver};
 

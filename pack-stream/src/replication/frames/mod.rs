@@ -3,6 +3,7 @@
 mod history;
 mod store;
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -17,6 +18,7 @@ use super::encoder::{Encodable, Encoder};
 use super::error::{ReplicationError, Result};
 use super::options::ReplicationOptions;
 use super::row::{Redactor, RowLayout};
+use super::slot_set::members_of;
 use super::wire::Format;
 use crate::message::{Message, Validator};
 
@@ -79,6 +81,47 @@ impl<T: Pack> Frames<T> {
         self.push_any(tick, entities)
     }
 
+    /// As [`push`](Self::push), for a game that knows what has changed: it takes time for just these
+    /// entities, and all others stay as they were. An id in both lists is despawned.
+    ///
+    /// ```
+    /// let mut frames = pack_stream::Frames::<u16>::new();
+    /// frames.push_changes(1, [(7, 100), (8, 200), (9, 300)], [])?;
+    /// frames.push_changes(2, [(7, 101)], [9])?;
+    /// assert_eq!([7, 8, 9].map(|id| frames.get(2, id)), [Some(101), Some(200), None]);
+    /// assert_eq!(Vec::from_iter(frames.changed()), [7]);
+    /// # Ok::<(), pack_stream::ReplicationError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `push`.
+    pub fn push_changes(
+        &mut self,
+        tick: u64,
+        spawned_or_changed: impl IntoIterator<Item = (u64, impl Borrow<T>)>,
+        despawned: impl IntoIterator<Item = u64>,
+    ) -> Result<Vec<u64>> {
+        self.begin_frame(tick)?;
+        let mut despawned = Vec::from_iter(despawned);
+        despawned.sort_unstable();
+        for &id in &despawned {
+            self.store.slot_of(id).into_iter().for_each(|slot| self.store.despawn(slot));
+        }
+        let survives = |(id, _): &(u64, _)| despawned.binary_search(id).is_err();
+        self.take_in(spawned_or_changed.into_iter().filter(survives));
+        Ok(self.end_frame(tick))
+    }
+
+    /// A value as a message for clients that don't own it: with `None` in its `owner_only` fields.
+    ///
+    /// # Errors
+    /// The cause for which [`push`](Self::push) would reject the value.
+    pub fn encode_public(&mut self, value: &T) -> Result<&[u8]> {
+        let full = self.encoder.encode(value)?;
+        T::verify(full, None)?;
+        Ok(encodings::<T>(&mut self.redactor, None, &self.store, full)?.public.unwrap_or(full))
+    }
+
     /// An entity as its owner sees it at `tick`, for lag compensation. A tick in a gap gives the frame
     /// before it.
     ///
@@ -127,6 +170,17 @@ impl<T> Frames<T> {
         &self.rejections
     }
 
+    /// The ids that the last push spawned, or whose value it changed for clients that don't own them.
+    pub fn changed(&self) -> impl Iterator<Item = u64> {
+        let before = self.store.now.pushes.checked_sub(1);
+        let changes = before.and_then(|pushes| self.store.changes_since(pushes));
+        // The history has no changes of the first frame, which spawned all that there is.
+        let all = 0..if changes.is_none() { self.store.slot_count() } else { 0 };
+        let changes = changes.into_iter().flatten();
+        let slots = changes.flat_map(|changes| members_of(changes.index, changes.changed));
+        slots.chain(all).filter_map(|slot| Some(self.store.life(slot)?.id))
+    }
+
     /// The newest tick pushed.
     pub fn tick(&self) -> Option<u64> {
         self.store.tick()
@@ -161,6 +215,14 @@ impl<T> Frames<T> {
     where
         T: Encodable + 'a,
     {
+        self.begin_frame(tick)?;
+        if self.take_in(entities) < self.store.slots.len() {
+            self.store.despawn_unseen();
+        }
+        Ok(self.end_frame(tick))
+    }
+
+    fn begin_frame(&mut self, tick: u64) -> Result<()> {
         if let Some(newest) = self.tick().filter(|&newest| tick <= newest) {
             return Err(ReplicationError::TickNotRising { tick, newest });
         }
@@ -168,9 +230,18 @@ impl<T> Frames<T> {
         self.rejections.clear();
         self.arrivals.clear();
         self.arrival_bytes.clear();
+        Ok(())
+    }
 
+    /// Updates the known entities, and queues the new. Returns how many were known.
+    #[inline]
+    fn take_in(&mut self, entities: impl IntoIterator<Item = (u64, impl Borrow<T>)>) -> usize
+    where
+        T: Encodable,
+    {
         let (mut survivors, mut previous, mut guess) = (0, None, self.first_slot);
         for (id, value) in entities {
+            let value = value.borrow();
             let outcome = match self.find(id, guess, previous) {
                 Some(slot) => {
                     let entry = &mut self.store.entries[slot];
@@ -193,12 +264,16 @@ impl<T> Frames<T> {
                 self.rejections.push((id, error));
             }
         }
-        if survivors < self.store.slots.len() {
-            self.store.despawn_unseen();
-        }
+        survivors
+    }
+
+    fn end_frame(&mut self, tick: u64) -> Vec<u64>
+    where
+        T: Encodable,
+    {
         self.admit_arrivals();
         self.store.history.end_frame(tick);
-        Ok(self.rejections.iter().map(|&(id, _)| id).collect())
+        self.rejections.iter().map(|&(id, _)| id).collect()
     }
 
     #[inline]

@@ -250,16 +250,21 @@ impl Store {
     pub(super) fn despawn_unseen(&mut self) {
         // Backwards, so that the least vacant slot is filled first.
         for slot in (0..self.entries.len()).rev() {
-            let entry = &mut self.entries[slot];
+            let entry = &self.entries[slot];
             if entry.born > 0 && entry.seen < self.now.pushes {
-                self.history.record(slot, Change::Structural, entry.id, Some(&entry.encoded));
-                self.slots.remove(&entry.id);
-                entry.born = 0;
-                self.vacant.push(slot);
-                for is_owner in [false, true] {
-                    self.rows.get_mut(self.row_of(slot, is_owner)).clear();
-                }
+                self.despawn(slot);
             }
+        }
+    }
+
+    pub(super) fn despawn(&mut self, slot: usize) {
+        let entry = &mut self.entries[slot];
+        self.history.record(slot, Change::Structural, entry.id, Some(&entry.encoded));
+        self.slots.remove(&entry.id);
+        entry.born = 0;
+        self.vacant.push(slot);
+        for is_owner in [false, true] {
+            self.rows.get_mut(self.row_of(slot, is_owner)).clear();
         }
     }
 }

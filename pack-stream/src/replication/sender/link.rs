@@ -148,6 +148,13 @@ impl Link {
         Ok(())
     }
 
+    pub fn pending(&mut self, store: &Store) -> Result<usize> {
+        self.prepare(store)?;
+        // Unless a packet follows, nothing tells the client who rested at this tick.
+        self.last_coverage = Coverage::Partial;
+        Ok(self.roster.pending().len())
+    }
+
     pub fn rank(&mut self, store: &Store, priority: impl FnMut(u64) -> f64) {
         self.backlog.admit(&mut self.roster);
         self.roster.refresh();

@@ -138,6 +138,15 @@ impl<T> Sender<T> {
         Ok(len)
     }
 
+    /// How many entities are pending as of the newest frame. With none, you may leave out this
+    /// tick's packet, at the price of a [`complete_tick`](crate::Receiver::complete_tick) that lags.
+    ///
+    /// # Errors
+    /// [`NoFrame`](crate::ReplicationError::NoFrame) before the first push.
+    pub fn pending(&mut self, frames: &Frames<T>) -> Result<usize> {
+        self.link.pending(&frames.store)
+    }
+
     /// Takes an ack from the receiver. Acks may be lost, repeated or out of order.
     pub fn ack(&mut self, ack: Ack) -> AckStatus {
         self.link.ack(ack)
