@@ -39,6 +39,7 @@ macro_rules! replay {
 }
 
 replay! {
+    bulk: 300,
     codebook: 100,
     csv: 300,
     delta: 500,

@@ -27,6 +27,7 @@
 //! |---|---|
 //! | Send a value | [`encode`], [`encode_into`], [`decode`], [`decode_into`], [`decode_prefix`] |
 //! | Send what changed | [`encode_delta`], [`encode_delta_into`], [`decode_delta`], [`apply_delta`] |
+//! | Store or send a large value | [`bulk`] |
 //! | Put several in one packet | [`BitWriter`], [`BitReader`] |
 //! | See what quantizing does | [`snap`], [`clamped`], [`layout`], [`profile`] |
 //! | Draw between two values | [`interpolate`] |
@@ -55,6 +56,8 @@ pub mod __private;
 mod api;
 mod batch;
 mod bits;
+#[cfg(feature = "alloc")]
+pub mod bulk;
 mod codec;
 mod coder;
 #[cfg(feature = "alloc")]
@@ -77,6 +80,8 @@ mod schema;
 #[cfg(feature = "simd")]
 mod simd;
 mod stream;
+#[cfg(feature = "alloc")]
+mod tables;
 mod types;
 #[cfg(feature = "alloc")]
 mod walk;

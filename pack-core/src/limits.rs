@@ -20,10 +20,12 @@ pub struct Limits {
 impl Limits {
     pub(crate) const DEFAULT_DEPTH: u32 = 128;
     const LEAST_ALLOCATION: usize = 16 << 20;
+    #[cfg(feature = "alloc")]
+    const LEAST_BULK_ALLOCATION: usize = 2 << 30;
     const ALLOCATION_PER_BYTE: usize = 256;
 
     /// The defaults: a depth of 128, and an allocation of 16 MiB or 256 times the input, whichever
-    /// is larger.
+    /// is larger. The `bulk` format has 2 GiB in place of those 16 MiB.
     #[inline]
     pub const fn new() -> Self {
         Self { depth: Self::DEFAULT_DEPTH, allocation: None }
@@ -54,6 +56,13 @@ impl Limits {
     pub fn allocation_for(&self, input_len: usize) -> usize {
         let scaled = input_len.saturating_mul(Self::ALLOCATION_PER_BYTE);
         self.allocation.unwrap_or(scaled.max(Self::LEAST_ALLOCATION))
+    }
+
+    /// These limits for so many bytes of tables.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn for_bulk(self, input_len: usize) -> Self {
+        let usual = self.allocation_for(input_len).max(Self::LEAST_BULK_ALLOCATION);
+        self.max_allocation(self.allocation.unwrap_or(usual))
     }
 }
 

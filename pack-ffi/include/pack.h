@@ -133,6 +133,9 @@ int32_t pack_encode(int32_t schema, const uint8_t *value, size_t len);
 // Result: the message's value.
 int32_t pack_decode(int32_t schema, const uint8_t *message, size_t len);
 
+// Result: the value of what `pack_core::bulk` has encoded.
+int32_t pack_decode_bulk(int32_t schema, const uint8_t *bulk, size_t len);
+
 // Result: the value that a receiver of this one gets.
 int32_t pack_snap(int32_t schema, const uint8_t *value, size_t len);
 

@@ -1,4 +1,4 @@
-//! Schemas, and single messages and deltas.
+//! Schemas, and single messages, bulk values and deltas.
 
 #![allow(unsafe_code)]
 
@@ -64,6 +64,14 @@ pub unsafe extern "C" fn pack_decode(schema: i32, message: *const u8, len: usize
     // SAFETY: The caller keeps the contract of `bytes`.
     let message = unsafe { bytes(message, len) };
     answer(|out| Ok(Walker::new(&*schema_of(schema)?).decode(message?, &mut Writer(out))?))
+}
+
+/// Result: the value of what `pack_core::bulk` has encoded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pack_decode_bulk(schema: i32, bulk: *const u8, len: usize) -> i32 {
+    // SAFETY: The caller keeps the contract of `bytes`.
+    let bulk = unsafe { bytes(bulk, len) };
+    answer(|out| Ok(Walker::new(&*schema_of(schema)?).decode_bulk(bulk?, &mut Writer(out))?))
 }
 
 /// Result: the value that a receiver of this one gets.

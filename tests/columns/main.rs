@@ -1,5 +1,7 @@
 //! `#[derive(Columns)]`.
 
+#[path = "../shared/bulk_law.rs"]
+mod bulk_law;
 mod deltas;
 mod hostile;
 mod kinds;

@@ -186,3 +186,9 @@ fn growing_wastes_at_most_an_eighth() {
         assert!(columns.heap_bytes() <= 4 * rows * 9 / 8 + 5 * 16);
     }
 }
+
+#[test]
+fn the_bulk_format_takes_them() {
+    let columns = [0, 1, 70].map(|count| columns_of(&players(count, 3)));
+    crate::bulk_law::check_tables(&columns);
+}

@@ -3,6 +3,11 @@
 mod allocation;
 mod batch;
 mod bits;
+mod bulk;
+#[path = "../shared/bulk_law.rs"]
+mod bulk_law;
+#[path = "../shared/damage.rs"]
+mod damage;
 mod deltas;
 mod derive;
 mod errors;

@@ -116,3 +116,17 @@ fn a_uuid_is_its_bytes() {
     assert_eq!(encode(&id).unwrap(), id.as_bytes());
     assert_eq!(decode(id.as_bytes()), Ok(id));
 }
+
+#[test]
+fn the_bulk_format_holds_them_to_their_capacity() {
+    crate::bulk_law::check_tables(&[inline("é", &[1, 2]), inline("", &[]), inline("abc", &[9; 5])]);
+    crate::bulk_law::check_tables(&[(
+        arrayvec::ArrayVec::from([1u8, 2]),
+        arrayvec::ArrayString::<3>::from("ab").unwrap(),
+        smallvec::SmallVec::<[u16; 2]>::from_slice(&[1, 2, 3]),
+        uuid::Uuid::from_u128(77),
+    )]);
+    let long = pack_core::bulk::encode(&vec![("thirteen byte", vec![1u16]); 100]).unwrap();
+    let error = pack_core::bulk::decode::<Vec<Inline>>(&long).unwrap_err();
+    assert_eq!(error.cause(), Cause::TooLong { len: 13, max: 12 });
+}

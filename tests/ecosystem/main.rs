@@ -1,5 +1,7 @@
 //! Other crates' types, serde in both directions, and messages over byte streams.
 
+#[path = "../shared/bulk_law.rs"]
+mod bulk_law;
 mod capacity;
 #[path = "../shared/damage.rs"]
 mod damage;

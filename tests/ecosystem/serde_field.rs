@@ -166,3 +166,8 @@ fn a_hash_set_comes_back_the_same_in_any_order() {
     let value = Carrier { foreign: (0..100u32).collect::<std::collections::HashSet<_>>() };
     assert_eq!(decode(&encode(&value).unwrap()), Ok(value));
 }
+
+#[test]
+fn the_bulk_format_takes_the_field() {
+    crate::bulk_law::check_tables(&[shapes(), Shape::Unit].map(|foreign| Carrier { foreign }));
+}

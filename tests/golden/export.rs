@@ -9,7 +9,7 @@ use pack_core::dynamic::{FloatWidth, Node, NodeId, Primitive};
 use crate::json::Json;
 
 /// A line has the schema's file; the baseline, input, bytes and value, in hexadecimal; and the cause of
-/// a refusal. A dash stands for what the vector lacks.
+/// a refusal. A dash stands for what the vector lacks. The bulk format has `bulk` for its baseline.
 pub fn write(folder: &Path, file: &str, types: &BTreeMap<&str, TypeSchema>, vectors: &str) {
     let stem = file.trim_end_matches(".jsonl");
     for (name, schema) in types {
@@ -21,12 +21,15 @@ pub fn write(folder: &Path, file: &str, types: &BTreeMap<&str, TypeSchema>, vect
             vector.items().chunks(2).find(|pair| pair[0].text() == name).map(|pair| &pair[1])
         };
         let text = |name| member(name).map_or("-", Json::text);
-        let [baseline, input, value] = ["baseline", "input", "value"].map(|name| {
+        let [mut baseline, input, value] = ["baseline", "input", "value"].map(|name| {
             let Some(value) = member(name) else { return "-".into() };
             let mut bytes = Vec::new();
             lay_out(&types[text("type")], TypeSchema::ROOT, value, &mut bytes);
             bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
         });
+        if member("bulk").is_some() {
+            baseline = "bulk".into();
+        }
         format!(
             "{stem}-{}.schema {baseline} {input} {} {value} {}\n",
             text("type"),

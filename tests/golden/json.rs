@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 pub enum Json {
-    /// A string, or the digits of a number.
+    /// A string, the digits of a number, or `true`.
     Text(String),
     /// A list, or an object's one name and value.
     List(Vec<Json>),
@@ -35,7 +35,7 @@ impl Json {
             return Self::List(items);
         }
         if input.next_if_eq(&'"').is_none() {
-            let digits = std::iter::from_fn(|| input.next_if(|&c| c == '-' || c.is_ascii_digit()));
+            let digits = std::iter::from_fn(|| input.next_if(|&c| c == '-' || c.is_alphanumeric()));
             return Self::Text(digits.collect());
         }
         let unescaped = std::iter::from_fn(|| match input.next()? {

@@ -10,6 +10,7 @@ mod numbers;
 mod suite;
 mod walker;
 
+mod bulk;
 mod composites;
 mod deltas;
 mod geometry;

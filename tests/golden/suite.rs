@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pack_core::{Cause, Pack, Result, TypeSchema, decode, decode_delta, encode, encode_delta};
+use pack_core::{Cause, Pack, Result, TypeSchema, bulk};
+use pack_core::{decode, decode_delta, encode, encode_delta};
 
 use crate::notation::{Notation, quoted};
 use crate::numbers::Random;
@@ -19,7 +20,7 @@ pub struct Suite {
     types: BTreeMap<&'static str, TypeSchema>,
 }
 
-/// Decodes messages of one type, or deltas against one baseline.
+/// Decodes messages or bulk values of one type, or deltas against one baseline.
 pub struct Target<'a> {
     suite: &'a mut Suite,
     /// The members that each of its vectors starts with.
@@ -72,6 +73,22 @@ impl Suite {
         });
         let run_time = RunTime::of::<T>(Some(&baseline.show()));
         Target { suite: self, head, decode, decode_encodable, show: show::<T>, run_time }
+    }
+
+    pub fn bulk<T: Pack + Notation + 'static>(&mut self) -> Target<'_> {
+        let mut target = self.message::<T>();
+        let decode = |bytes: &[u8]| Ok(bulk::decode::<T>(bytes)?.show());
+        (target.decode, target.decode_encodable) = (Box::new(decode), Box::new(decode));
+        target.head += r#","bulk":true"#;
+        target.run_time.is_bulk = true;
+        target
+    }
+
+    /// Pins each value in the bulk format.
+    pub fn bulks<T: Pack + Notation + 'static>(&mut self, values: &[T]) {
+        for value in values {
+            self.bulk::<T>().encoded(value.show(), bulk::encode(value));
+        }
     }
 
     /// Pins each value's message.
@@ -149,7 +166,12 @@ impl Target<'_> {
     fn encoded(&mut self, input: String, bytes: Result<Vec<u8>>) {
         let outcome = bytes.and_then(|bytes| Ok(((self.decode)(&bytes)?, bytes)));
         let (value, bytes) = outcome.unwrap_or_else(|e| panic!("{}: {input}: {e}", self.head));
-        assert_eq!(self.run_time.encode(&input), Ok(bytes.clone()), "{}: {input}", self.head);
+        let message = self.run_time.encode(&input).unwrap();
+        if self.run_time.is_bulk {
+            assert_eq!((self.show)(&message).as_ref(), Ok(&value), "{}: {input}", self.head);
+        } else {
+            assert_eq!(message, bytes, "{}: {input}", self.head);
+        }
         self.add(&format!(r#","input":{input}"#), &bytes, &format!(r#""value":{value}"#));
 
         // Seeded by the vector alone, so that adding others changes nothing.
@@ -180,6 +202,20 @@ impl Target<'_> {
             Some((value, prefix)) => self.add("", &prefix, &format!(r#""value":{value}"#)),
             None => self.add("", &bytes, r#""refused":"damaged at random""#),
         }
+    }
+
+    /// Pins what becomes of the bits when one is flipped, in each byte in turn.
+    pub fn flips(&mut self, parts: &[Bits]) -> &mut Self {
+        let mut random = Random(1);
+        for at in 0..bytes_of(parts).len() {
+            let mut bytes = bytes_of(parts);
+            bytes[at] ^= 1 << random.below(8);
+            match (self.decode)(&bytes) {
+                Ok(value) => self.add("", &bytes, &format!(r#""value":{value}"#)),
+                Err(_) => self.add("", &bytes, r#""refused":"damaged at random""#),
+            }
+        }
+        self
     }
 
     /// Pins bits that no encoder writes, but that a decoder accepts.

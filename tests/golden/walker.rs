@@ -9,6 +9,7 @@ use crate::json::Json;
 pub struct RunTime {
     schema: TypeSchema,
     baseline: Option<Json>,
+    pub is_bulk: bool,
 }
 
 impl RunTime {
@@ -16,7 +17,7 @@ impl RunTime {
     pub fn of<T: Pack>(baseline: Option<&str>) -> Self {
         let schema = TypeSchema::from_bytes(&TypeSchema::of::<T>().to_bytes()).unwrap();
         assert_eq!(schema.fingerprint(), pack_core::fingerprint::<T>());
-        Self { schema, baseline: baseline.map(Json::parse) }
+        Self { schema, baseline: baseline.map(Json::parse), is_bulk: false }
     }
 
     pub fn encode(&self, value: &str) -> Result<Vec<u8>, WalkError> {
@@ -35,6 +36,7 @@ impl RunTime {
         let mut out = BitWriter::growing(&mut message);
         match &self.baseline {
             Some(baseline) => walker.decode_delta(&mut self.source(baseline), bytes, &mut out)?,
+            None if self.is_bulk => walker.decode_bulk(bytes, &mut out)?,
             None => walker.decode(bytes, &mut out)?,
         }
         out.finish().unwrap();

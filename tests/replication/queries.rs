@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use fastrand::Rng;
-use pack_stream::{DespawnCause, InputReceiver, InputSender};
+use pack_stream::{DespawnCause, Frames, InputReceiver, InputSender, Receiver, Sender};
 
 use crate::support::{Body, Session, circlers, held};
 

@@ -44,6 +44,9 @@ namespace Pack
         /// <summary>Returns the message's value.</summary>
         public T Decode(ReadOnlySpan<byte> message) => ReadNew(Engine.Result(Native.pack_decode(Handle, ref message.Start(), message.Len())));
 
+        /// <summary>Returns the value of what pack_core::bulk has encoded.</summary>
+        public T DecodeBulk(ReadOnlySpan<byte> bytes) => ReadNew(Engine.Result(Native.pack_decode_bulk(Handle, ref bytes.Start(), bytes.Len())));
+
         /// <summary>Returns the delta from one value to the other.</summary>
         public byte[] EncodeDelta(T baseline, T value)
         {

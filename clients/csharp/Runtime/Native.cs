@@ -30,6 +30,9 @@ namespace Pack
         internal static extern int pack_encode(int schema, ref byte value, UIntPtr valueLen);
         [DllImport(Library, CallingConvention = C)]
         internal static extern int pack_decode(int schema, ref byte message, UIntPtr messageLen);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int pack_decode_bulk(int schema, ref byte bulk, UIntPtr bulkLen);
         [DllImport(Library, CallingConvention = C)]
         internal static extern int pack_snap(int schema, ref byte value, UIntPtr valueLen);
         [DllImport(Library, CallingConvention = C)]

@@ -15,6 +15,7 @@ interface Exports {
   pack_schema_new(file: number, len: number): number;
   pack_encode(schema: number, value: number, len: number): number;
   pack_decode(schema: number, message: number, len: number): number;
+  pack_decode_bulk(schema: number, bulk: number, len: number): number;
   pack_snap(schema: number, value: number, len: number): number;
   pack_encode_delta(schema: number, ...baselineAndValue: Pair): number;
   pack_decode_delta(schema: number, ...baselineAndDelta: Pair): number;

@@ -40,6 +40,12 @@ export class PackType<T> {
     return codec.read(pack.result(pack.call.pack_decode(codec.handle, ...pack.put(message))));
   }
 
+  /** Reads what `pack_core::bulk` has encoded. */
+  decodeBulk(bytes: Bytes): T {
+    const [pack, codec] = [engine(), this.codec];
+    return codec.read(pack.result(pack.call.pack_decode_bulk(codec.handle, ...pack.put(bytes))));
+  }
+
   encodeDelta(baseline: T, value: T): Uint8Array<ArrayBuffer> {
     const [pack, codec] = [engine(), this.codec];
     return pack.bytes(

@@ -5,9 +5,9 @@ const LONE_SURROGATE = /\p{Surrogate}/u;
 
 function refuse(value: unknown, expected: string): never {
   const shown =
-    typeof value === "object" || typeof value === "string"
-      ? `this ${value === null ? "null" : typeof value}`
-      : String(value);
+    typeof value === "number" || typeof value === "bigint" || typeof value === "boolean"
+      ? String(value)
+      : `this ${value === null ? "null" : typeof value}`;
   throw new PackError("invalid", "", `expected ${expected}, not ${shown}`);
 }
 

@@ -1,5 +1,6 @@
 //! One module for each target, with its `seeds`, its `check` of one input, and its `MAX_HEAP`.
 
+pub mod bulk;
 pub mod codebook;
 pub mod csv;
 pub mod delta;

@@ -59,7 +59,9 @@ pub fn check(input: &[u8]) {
     assert_eq!((again.len(), ones(&again)), (value.len(), ones(&value)));
 }
 
-fn written<E>(write: impl FnOnce(&mut BitWriter<'_>) -> Result<(), E>) -> Result<Vec<u8>, E> {
+pub(super) fn written<E>(
+    write: impl FnOnce(&mut BitWriter<'_>) -> Result<(), E>,
+) -> Result<Vec<u8>, E> {
     let mut bytes = Vec::new();
     let mut out = BitWriter::growing(&mut bytes);
     write(&mut out)?;

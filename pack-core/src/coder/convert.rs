@@ -6,6 +6,8 @@ use super::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, read_change}
 use crate::bits::Word;
 use crate::codec::{Blend, MAX_AXES, UnitVector};
 use crate::schema::{Schema, Shape};
+#[cfg(feature = "alloc")]
+use crate::tables::{RowReader, RowWriter};
 use crate::{Cause, Pack, Result};
 
 /// Converts any type, a foreign one too, to and from a [`Pack`] type, for `#[pack(with = …)]`.
@@ -163,6 +165,12 @@ impl<T, C: Convert<T>, A: Attributes> Encoder<T> for With<C, A> {
         let packed = sink.check(cause(value.map(C::pack).transpose()))?;
         Auto::<A>::encode_optional(packed.as_ref(), sink)
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        Auto::<A>::encode_row(&sink.check(cause(C::pack(value)))?, row, sink)
+    }
 }
 
 /// Reads a change to the packed form, and snaps that too if `SNAP`.
@@ -238,5 +246,11 @@ impl<T, C: Convert<T>, A: Attributes> Decoder<T> for With<C, A> {
     #[inline]
     fn floats(value: &T) -> [f64; MAX_AXES] {
         C::pack(value).map_or([0.0; MAX_AXES], |packed| Auto::<A>::floats(&packed))
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        unpack::<C, T>(Auto::<A>::decode_row(row, source)?, source)
     }
 }

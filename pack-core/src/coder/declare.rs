@@ -48,7 +48,7 @@ macro_rules! record {
         $type:ty { $($field:ident = $name:expr, $value:ty, $attributes:ty;)* } $($finish:tt)*
     ) => {
         const _: () = {
-            use $crate::coder::{Auto, Build, Combine, Flow, Item, Reading, Record, Source};
+            use $crate::coder::{Auto, Build, Combine, Flow, Item, Supply, Record};
             use $crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
             use $crate::schema::{Field, Schema};
 
@@ -72,7 +72,7 @@ macro_rules! record {
 
             impl<$($decode)*> Build<$outer> for $type {
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                fn build<S: Source>(_: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
+                fn build<R: Supply>(_: usize, reading: &mut R) -> Flow<Self> {
                     Ok(Self { $($field: reading.field::<Auto<$attributes>, _>()?),* })
                 }
 
@@ -116,8 +116,8 @@ macro_rules! enumeration {
         $crate::coder::declare::passes_attributes_on!([$($param),*] $type);
 
         const _: () = {
-            use $crate::coder::{Attributes, Auto, Build, Combine, Flow, Item, Reading, Record};
-            use $crate::coder::{Source, Stop, Visit, VisitMut, VisitPairs, member_schema};
+            use $crate::coder::{Attributes, Auto, Build, Combine, Flow, Item, Supply, Record};
+            use $crate::coder::{Stop, Visit, VisitMut, VisitPairs, member_schema};
             use $crate::schema::{Field, Schema, Tagging, Variant};
 
             impl<$($param: $crate::Encode,)* A: Attributes> Record<A> for $type {
@@ -162,7 +162,7 @@ macro_rules! enumeration {
 
             impl<$($param: $crate::Decode,)* A: Attributes> Build<A> for $type {
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
+                fn build<R: Supply>(position: usize, reading: &mut R) -> Flow<Self> {
                     match position {
                         $($position => Ok(Self::$variant(reading.field::<Auto<A>, $value>()?)),)*
                         $($last => Ok(Self::$bare),)?

@@ -24,7 +24,7 @@ pub use probe::clamped;
 pub use probe::{Observer, observe, observe_delta};
 pub(crate) use record::is_straight;
 pub use record::{
-    Build, Combine, Fields, Item, Member, Reading, Record, Visit, VisitMut, VisitPairs,
+    Build, Combine, Fields, Item, Member, Record, Supply, Visit, VisitMut, VisitPairs,
 };
 #[cfg(feature = "simd")]
 pub(crate) use record::{INLINE_BITS, MOST_FIELDS_INLINE};
@@ -37,6 +37,8 @@ use crate::Cause;
 use crate::bits::Word;
 use crate::codec::{Blend, MAX_AXES, Primitive, Spec};
 use crate::schema::Schema;
+#[cfg(feature = "alloc")]
+use crate::tables::{RowReader, RowWriter};
 
 /// A type that can be encoded and decoded. Derive it; for a foreign type, see [`Convert`].
 ///
@@ -169,6 +171,13 @@ pub trait Encoder<T: ?Sized> {
     fn encode_optional<S: Sink>(_: Option<&T>, _: &mut S) -> Flow {
         Err(Stop)
     }
+
+    /// Adds the value to a row of the bulk format. It need not record an error. `sink` takes what
+    /// has no columns, which by default is all.
+    #[cfg(feature = "alloc")]
+    fn encode_row<S: Sink>(value: &T, _: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        Self::encode(value, sink)
+    }
 }
 
 /// Reads a `T`.
@@ -235,6 +244,18 @@ pub trait Decoder<T> {
     #[cfg(feature = "alloc")]
     fn duplicate_boxed(value: &T, depth: u32) -> Result<Box<T>, Cause> {
         Self::duplicate(value, depth).map(Box::new)
+    }
+
+    /// Reads what [`Encoder::encode_row`] wrote.
+    #[cfg(feature = "alloc")]
+    fn decode_row<S: Source>(_: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        Self::decode(source)
+    }
+
+    /// As [`decode_row`](Self::decode_row). An array goes straight to the heap.
+    #[cfg(feature = "alloc")]
+    fn decode_row_boxed<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<Box<T>> {
+        Self::decode_row(row, source).map(Box::new)
     }
 }
 
@@ -308,6 +329,17 @@ impl<T: Decode, A: Attributes> Decoder<T> for Auto<A> {
     fn duplicate_boxed(value: &T, depth: u32) -> Result<Box<T>, Cause> {
         T::Decoder::<A>::duplicate_boxed(value, depth)
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        T::Decoder::<A>::decode_row(row, source)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn decode_row_boxed<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<Box<T>> {
+        T::Decoder::<A>::decode_row_boxed(row, source)
+    }
 }
 
 impl<T: Encode + ?Sized, A: Attributes> Encoder<T> for Auto<A> {
@@ -337,5 +369,11 @@ impl<T: Encode + ?Sized, A: Attributes> Encoder<T> for Auto<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_optional<S: Sink>(value: Option<&T>, sink: &mut S) -> Flow {
         T::Encoder::<A>::encode_optional(value, sink)
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        T::Encoder::<A>::encode_row(value, row, sink)
     }
 }

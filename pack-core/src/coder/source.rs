@@ -123,6 +123,12 @@ pub trait Source: ReadBits + Faults + Sized {
 pub trait Collect<T> {
     fn push(&mut self, value: T);
 
+    /// As `push`, but with no call that could grow it, across which `value` would go to the stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push_in_room(&mut self, value: T) {
+        self.push(value);
+    }
+
     #[inline]
     fn push_all<const N: usize>(&mut self, values: [T; N]) {
         values.into_iter().for_each(|value| self.push(value));

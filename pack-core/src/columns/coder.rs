@@ -10,6 +10,7 @@ use crate::codec::Length;
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Field, Schema, length_of};
+use crate::tables::{RowReader, RowWriter};
 use crate::{BitWriter, Cause, Result};
 
 /// Lends the store of a type of columns. That has no name here, since the fields' types may be
@@ -79,6 +80,10 @@ impl<T: ColumnsSchema<A>, A: Attributes> Encoder<T> for ByColumns<A> {
     fn encode_change<S: Sink>(base: &T, value: &T, sink: &mut S) -> Flow {
         T::table(value).store.encode_delta(&T::table(base).store, T::SCHEMA, sink)
     }
+
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        T::table(value).store.encode_row(T::SCHEMA, row, sink)
+    }
 }
 
 impl<T: ColumnsSchema<A>, A: Attributes> Decoder<T> for ByColumns<A> {
@@ -102,6 +107,15 @@ impl<T: ColumnsSchema<A>, A: Attributes> Decoder<T> for ByColumns<A> {
 
     fn duplicate(value: &T, _: u32) -> Result<T, Cause> {
         Ok(value.clone())
+    }
+
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        let mut columns = T::default();
+        let table = T::table_mut(&mut columns);
+        table.store.decode_row(T::SCHEMA, row, source)?;
+        table.len = table.store.longest();
+        table.store.even_out(table.len, T::SCHEMA, source)?;
+        Ok(columns)
     }
 }
 

@@ -8,8 +8,10 @@ use crate::Cause;
 use crate::bits::{WriteBits, pieces};
 use crate::codec::Length;
 use crate::codec::edits::{ChangeList, Splice};
-use crate::coder::{Decoder, Encoder, Flow, Sink, Source};
+use crate::coder::{Decoder, Encoder, Flow, Sink, Source, flow};
 use crate::schema::{Schema, Shape};
+use crate::tables::{Footprint, RowReader, RowWriter, is_byte};
+use crate::types::rows;
 
 /// A store's share of the encoding. `parent` is the schema of all the columns.
 #[allow(missing_docs)]
@@ -27,6 +29,18 @@ pub trait CodedStore: Store {
     fn longest(&self) -> usize;
     /// Brings each column to `len` rows with its default, where it may be.
     fn even_out<S: Source>(&mut self, len: usize, parent: &'static Schema, source: &mut S) -> Flow;
+    fn encode_row<S: Sink>(
+        &self,
+        parent: &'static Schema,
+        row: &mut RowWriter<'_>,
+        sink: &mut S,
+    ) -> Flow;
+    fn decode_row<S: Source>(
+        &mut self,
+        parent: &'static Schema,
+        row: &mut RowReader<'_>,
+        source: &mut S,
+    ) -> Flow;
 }
 
 /// One column's schema, and its length prefix.
@@ -94,6 +108,40 @@ impl<T, F: ColumnField<Value = T>> CodedStore for Column<T, F> {
             Some(step) => source.within(parent, step),
             None => stop,
         })
+    }
+
+    fn encode_row<S: Sink>(
+        &self,
+        parent: &'static Schema,
+        row: &mut RowWriter<'_>,
+        sink: &mut S,
+    ) -> Flow {
+        let Some(step) = F::STEP else { return Ok(()) };
+        let (list, mut indices) = (List::at(parent, step), 0..self.len);
+        row.is_valid &= list.length.check(self.len as u64).is_ok();
+        if const { is_byte(Self::ELEMENT) } {
+            row.string(&rows::as_message(|out| {
+                indices.try_for_each(|i| self.write_row(i, list, out))
+            })?);
+            return Ok(());
+        }
+        row.length(self.len);
+        let table = row.table();
+        indices.try_for_each(|index| {
+            let (mut row, _) = table.rows(1, || Footprint::of(Self::ELEMENT));
+            self.with(index, |value| F::Codec::encode_row(value, &mut row, sink))?;
+            flow(row.is_valid)
+        })
+    }
+
+    fn decode_row<S: Source>(
+        &mut self,
+        parent: &'static Schema,
+        row: &mut RowReader<'_>,
+        source: &mut S,
+    ) -> Flow {
+        let Some(step) = F::STEP else { return Ok(()) };
+        self.read_bulk(List::at(parent, step), row, source).map_err(|_| source.within(parent, step))
     }
 }
 
@@ -188,6 +236,37 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
         Ok(())
     }
 
+    fn read_bulk<S: Source>(
+        &mut self,
+        list: List,
+        row: &mut RowReader<'_>,
+        source: &mut S,
+    ) -> Flow {
+        if const { is_byte(Self::ELEMENT) } {
+            let bytes = source.check(row.bytes())?;
+            source.check(list.length.check(bytes.len() as u64))?;
+            return rows::from_message(bytes, source, |input| {
+                self.read_rows(bytes.len() as u64, list, input)
+            });
+        }
+        let footprint = Footprint::of(Self::ELEMENT);
+        let (count, (table, input)) =
+            rows::read_length((list.length, footprint, Self::ROW_BYTES), row, source)?;
+        self.reserve(count);
+        for index in 0..count {
+            let (mut row, _) = source.check(table.rows(input, 1, || footprint))?;
+            let staged = F::Codec::decode_row(&mut row, source).and_then(|value| {
+                if Self::PACKED {
+                    Self::stage(&value, source.fault())
+                } else {
+                    Ok(Staged::whole(value))
+                }
+            });
+            self.append(staged.map_err(|_| source.within(list.schema, index))?);
+        }
+        Ok(())
+    }
+
     fn read_delta<S: Source>(&mut self, list: List, source: &mut S) -> Flow {
         if source.bits(1)? == 0 {
             return Ok(());
@@ -269,5 +348,25 @@ impl<A: CodedStore, B: CodedStore<Row = A::Row>> CodedStore for (A, B) {
     fn even_out<S: Source>(&mut self, len: usize, parent: &'static Schema, source: &mut S) -> Flow {
         self.0.even_out(len, parent, source)?;
         self.1.even_out(len, parent, source)
+    }
+
+    fn encode_row<S: Sink>(
+        &self,
+        parent: &'static Schema,
+        row: &mut RowWriter<'_>,
+        sink: &mut S,
+    ) -> Flow {
+        self.0.encode_row(parent, row, sink)?;
+        self.1.encode_row(parent, row, sink)
+    }
+
+    fn decode_row<S: Source>(
+        &mut self,
+        parent: &'static Schema,
+        row: &mut RowReader<'_>,
+        source: &mut S,
+    ) -> Flow {
+        self.0.decode_row(parent, row, source)?;
+        self.1.decode_row(parent, row, source)
     }
 }

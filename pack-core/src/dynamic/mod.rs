@@ -39,6 +39,7 @@
 //! ```
 
 mod baseline;
+mod bulk;
 mod bytes;
 mod canonical;
 mod fingerprint;

@@ -9,6 +9,7 @@ use super::canonical::Canonical;
 use super::part::Part;
 use super::read_delta::DeltaReader;
 use super::write_delta::DeltaWriter;
+use crate::tables::Kind;
 use crate::walk::{Budget, CodeWriter, Fault, Graph, Printable, Sink, Source};
 use crate::{BitReader, BitWriter, Cause, Limits};
 
@@ -91,6 +92,22 @@ impl<'a> Walker<'a> {
             input.finish().map_err(|error| error.cause())?;
             self.root(&value).write(sink)
         })
+    }
+
+    /// As [`bulk::decode`](crate::bulk::decode).
+    ///
+    /// # Errors
+    /// As for [`decode`](Self::decode), or if the value has over 32,768 columns.
+    pub fn decode_bulk(&self, bytes: &[u8], sink: &mut impl Sink) -> Result<(), WalkError> {
+        match self.report(|| Ok(Kind::split(bytes)?))? {
+            (Kind::Message, message) => self.decode(message, sink),
+            (Kind::Tables, tables) => self.report(|| {
+                let budget =
+                    Self { limits: self.limits.for_bulk(bytes.len()), ..*self }.budget_for(bytes);
+                let codes = super::bulk::read(&self.schema.graph, tables, budget)?;
+                self.root(&self.canonical(true).of(self.root(&codes))?).write(sink)
+            }),
+        }
     }
 
     /// As [`encode_delta`](crate::encode_delta). For a leaf of the baseline that can't be encoded,

@@ -91,6 +91,14 @@ macro_rules! fixed_capacity {
                 Self::decode_into(target, source)
             }
 
+            #[cfg(feature = "alloc")]
+            #[inline]
+            fn decode_row<S: Source>(row: &mut $crate::tables::RowReader<'_>, source: &mut S) -> Flow<$string> {
+                let text = $crate::types::string::read_row(StringPlan::<$string, A>::LENGTH, row, source)?;
+                let $bytes = text.bytes().collect::<$byte_vec>();
+                $from_utf8.ok_or_else(|| source.fail(Cause::InvalidUtf8))
+            }
+
             fn snap(_: &mut $string, _: u32) {}
 
             #[inline]

@@ -6,12 +6,16 @@ use core::marker::PhantomData;
 
 use super::elements::Run;
 use super::leaf::{FromRaw, LeafValue, Single};
+#[cfg(feature = "alloc")]
+use super::rows;
 use crate::bits::Word;
 use crate::codec::{Blend, MAX_AXES, Primitive, Raw};
 use crate::coder::{
     Attributes, Auto, Collect, Decoder, Encoder, Flow, Sink, Source, choose, compare_then_write,
 };
 use crate::schema::Schema;
+#[cfg(feature = "alloc")]
+use crate::tables::{Placement, RowReader, RowWriter};
 use crate::{Cause, Decode, Encode};
 
 impl<T: Encode, const N: usize> Encode for [T; N] {
@@ -87,6 +91,52 @@ fn read_elements<T: Decode, const N: usize, A: Attributes, S: Source>(
     unwrap_all(slots.slots).ok_or_else(|| source.fail(Cause::Truncated))
 }
 
+#[cfg(feature = "alloc")]
+const fn placement<T: Encode, const N: usize, A: Attributes>() -> Placement {
+    Placement::of_elements(N, <Auto<A> as Encoder<T>>::SCHEMA)
+}
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_array_row<T: Decode, const N: usize, A: Attributes, S: Source>(
+    row: &mut RowReader<'_>,
+    source: &mut S,
+) -> Flow<[T; N]> {
+    let mut slots = Slots { slots: [const { None }; N], len: 0 };
+    read_row_elements::<T, N, A, S>(&mut slots, row, source)?;
+    unwrap_all(slots.slots).ok_or_else(|| source.fail(Cause::Truncated))
+}
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_row_elements<T: Decode, const N: usize, A: Attributes, S: Source>(
+    out: &mut impl Collect<T>,
+    row: &mut RowReader<'_>,
+    source: &mut S,
+) -> Flow {
+    let run = run::<T, N, A>();
+    match const { placement::<T, N, A>() } {
+        Placement::String => match source.check(row.bytes())? {
+            bytes if bytes.len() == N => rows::from_message(bytes, source, |input| {
+                run.decode::<T::Encoder<A>, T::Decoder<A>, T, _>(N, out, input)
+            }),
+            _ => Err(source.fail(Cause::InvalidCode)),
+        },
+        Placement::Row => {
+            for index in 0..N {
+                out.push(
+                    Auto::<A>::decode_row(row, source)
+                        .map_err(|_| source.within(run.parent, index))?,
+                );
+            }
+            Ok(())
+        }
+        Placement::Table => {
+            rows::read::<T::Encoder<A>, T::Decoder<A>, T, S>(run, N, row.table(), out, source)
+        }
+    }
+}
+
 pub struct Array<A>(PhantomData<A>);
 
 impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
@@ -134,6 +184,24 @@ impl<T: Encode, const N: usize, A: Attributes> Encoder<[T; N]> for Array<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_optional<S: Sink>(value: Option<&[T; N]>, sink: &mut S) -> Flow {
         Single::<A>::encode_optional(value, sink)
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &[T; N], row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::encode_row(value, row, sink);
+        }
+        match const { placement::<T, N, A>() } {
+            Placement::String => rows::write_bytes::<T::Encoder<A>, T>([value, &[]], row),
+            Placement::Row => {
+                for element in value {
+                    Auto::<A>::encode_row(element, row, sink)?;
+                }
+                Ok(())
+            }
+            Placement::Table => rows::write::<T::Encoder<A>, T, S>(value, row.table(), sink),
+        }
     }
 }
 
@@ -235,6 +303,24 @@ impl<T: Decode, const N: usize, A: Attributes> Decoder<[T; N]> for Array<A> {
     fn duplicate_boxed(value: &[T; N], depth: u32) -> Result<Box<[T; N]>, Cause> {
         let values = super::sequence::copy::<[T], Vec<T>, A>(value, depth)?;
         values.try_into().map_err(|_| Cause::InvalidCode)
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<[T; N]> {
+        choose!(is_vector::<T>(N), Single::<A>::decode_row, read_array_row::<T, N, A, S>)(
+            row, source,
+        )
+    }
+
+    #[cfg(feature = "alloc")]
+    fn decode_row_boxed<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<Box<[T; N]>> {
+        if const { is_vector::<T>(N) } {
+            return Single::<A>::decode_row_boxed(row, source);
+        }
+        let mut values = Vec::with_capacity(N);
+        read_row_elements::<T, N, A, S>(&mut values, row, source)?;
+        values.try_into().map_err(|_| source.fail(Cause::Truncated))
     }
 }
 

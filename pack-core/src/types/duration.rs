@@ -3,8 +3,8 @@
 use core::time::Duration;
 
 use crate::codec::{IntegerSpec, Spec};
-use crate::coder::{Attributes, Auto, Build, Combine, Fields, Flow, Item, Plain, Reading, Record};
-use crate::coder::{Source, Visit, VisitMut, VisitPairs, member_schema};
+use crate::coder::{Attributes, Auto, Build, Combine, Fields, Flow, Item, Plain, Record, Supply};
+use crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema};
 use crate::{Cause, Decode, Encode};
 
@@ -46,7 +46,7 @@ impl Record<Plain> for Duration {
 
 impl Build<Plain> for Duration {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn build<S: Source>(_: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
+    fn build<R: Supply>(_: usize, reading: &mut R) -> Flow<Self> {
         Ok(Self::new(reading.field::<Auto<Plain>, _>()?, reading.field::<Auto<Nanos>, _>()?))
     }
 

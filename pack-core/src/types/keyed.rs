@@ -6,10 +6,11 @@ use super::key_order::Sorted;
 use crate::codec::edits::OPERATION_BITS;
 use crate::codec::edits::operation::{CHANGE, END, INSERT, REMOVE};
 use crate::codec::{Blend, Length};
-use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
+use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source, Stop, flow};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, length_of};
 use crate::stream::Output;
+use crate::tables::{Footprint, RowReader, RowWriter};
 use crate::{BitWriter, Cause, Decode, Encode, Error};
 
 pub trait Map {
@@ -56,6 +57,7 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> MapPlan<M
         Schema { ordered: M::ORDERED, ..Schema::keyed(Self::RESULT, Self::KEY, value) }
             .holding(size_of::<(M::Key, M::Value)>())
     };
+    const FOOTPRINT: Footprint = Footprint::of(Self::KEY).plus(Footprint::of(Self::VALUE));
     const EXACT_KEYS: bool = Self::KEY.is_exact();
 
     const fn key_step(entry: usize) -> usize {
@@ -181,16 +183,40 @@ impl<M: Map<Key: Encode, Value: Encode>, K: Attributes, A: Attributes> Encoder<M
         sink.put(END, OPERATION_BITS);
         Ok(())
     }
+
+    fn encode_row<S: Sink>(map: &M, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        row.is_valid &= MapPlan::<M, K, A>::LENGTH.check(map.count() as u64).is_ok();
+        row.length(map.count());
+        let (table, depth) = (row.table(), *sink.depth());
+        table.memory += map.count() * size_of::<(M::Key, M::Value)>();
+        let mut write = |(key, value)| {
+            let (mut row, _) = table.rows(1, || MapPlan::<M, K, A>::FOOTPRINT);
+            <Auto<K> as Encoder<M::Key>>::encode_row(key, &mut row, sink)?;
+            <Auto<A> as Encoder<M::Value>>::encode_row(value, &mut row, sink)?;
+            flow(row.is_valid)
+        };
+        if const { M::ORDERED && MapPlan::<M, K, A>::EXACT_KEYS } {
+            return map.entries().try_for_each(write);
+        }
+        let sorted = Sorted::new::<Auto<K>>(map.entries(), depth).map_err(|_| Stop)?;
+        sorted.entries.iter().try_for_each(|entry| write((entry.key, entry.extra)))
+    }
 }
 
 impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> MapPlan<M, K, A> {
     /// Allows `count` more entries in a map that has `present`.
     fn admit(count: u64, present: usize, source: &mut impl Source) -> Flow<usize> {
         let size = size_of::<(M::Key, M::Value)>();
-        if present == 0 && count > 0 {
-            source.admit(M::LEAST_SLOTS.saturating_sub(count), size, 0)?;
+        if present == 0 {
+            Self::admit_first(count, source)?;
         }
         source.admit(count, size, Self::KEY.min_bits.saturating_add(Self::VALUE.min_bits))
+    }
+
+    /// Allows the spare room that an empty map gets with its first `count` entries.
+    fn admit_first(count: u64, source: &mut impl Source) -> Flow<usize> {
+        let spare = if count > 0 { M::LEAST_SLOTS.saturating_sub(count) } else { 0 };
+        source.admit(spare, size_of::<(M::Key, M::Value)>(), 0)
     }
 
     fn read_key(entry: usize, source: &mut impl Source) -> Flow<M::Key> {
@@ -294,5 +320,26 @@ impl<M: MapMut<Key: Decode, Value: Decode>, K: Attributes, A: Attributes> Decode
             );
         }
         Ok(between)
+    }
+
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<M> {
+        let (schema, footprint) = (MapPlan::<M, K, A>::SCHEMA, MapPlan::<M, K, A>::FOOTPRINT);
+        let size = size_of::<(M::Key, M::Value)>();
+        let (count, (table, input)) =
+            super::rows::read_length((MapPlan::<M, K, A>::LENGTH, footprint, size), row, source)?;
+        MapPlan::<M, K, A>::admit_first(count as u64, source)?;
+        let mut map = M::default();
+        map.reset(count);
+        for i in 0..count {
+            let (mut row, _) = source.check(table.rows(input, 1, || footprint))?;
+            let key = Auto::<K>::decode_row(&mut row, source)
+                .map_err(|_| source.within(schema, MapPlan::<M, K, A>::key_step(i)))?;
+            let value = Auto::<A>::decode_row(&mut row, source)
+                .map_err(|_| source.within(schema, 2 * i + 1))?;
+            if !map.add(key, value) {
+                MapPlan::<M, K, A>::refuse_key(i, Cause::DuplicateKey, source)?;
+            }
+        }
+        Ok(map)
     }
 }

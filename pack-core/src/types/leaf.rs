@@ -10,6 +10,8 @@ use crate::codec::{self, Blend, Codes, Leaf, MAX_AXES, Primitive, Raw};
 use crate::coder::{Attributes, Decoder, Encoder, Flow, Sink, Source};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::Schema;
+#[cfg(feature = "alloc")]
+use crate::tables::{RowReader, RowWriter, read_codes, write_codes};
 
 /// A primitive, or a short array of them.
 pub trait LeafValue: Sized {
@@ -134,6 +136,17 @@ impl<T: LeafValue, A: Attributes> Encoder<T> for Single<A> {
         let (leaf, raw) = (LeafPlan::<T, A>::LEAF, raw_or_any(value));
         by_family!(LeafPlan::<T, A>::FAMILY, T => sink.optional_leaf::<_>(leaf, value.is_some(), raw))
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, _: &mut S) -> Flow {
+        let leaf = LeafPlan::<T, A>::LEAF;
+        let (codes, valid) =
+            by_family!(LeafPlan::<T, A>::FAMILY, T => quantize::<_, T>(leaf, value));
+        row.is_valid &= valid;
+        write_codes(leaf, codes, row);
+        Ok(())
+    }
 }
 
 impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
@@ -203,6 +216,17 @@ impl<T: FromRaw, A: Attributes> Decoder<T> for Single<A> {
     fn floats(value: &T) -> [f64; MAX_AXES] {
         LeafPlan::<T, A>::LEAF.floats(value.to_raw())
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        let leaf = LeafPlan::<T, A>::LEAF;
+        let codes = read_codes(leaf, row);
+        value(
+            by_family!(LeafPlan::<T, A>::FAMILY, T => dequantize::<_, S>(leaf, codes, source)),
+            source,
+        )
+    }
 }
 
 // These are apart from the impls so that a debug build compiles them once, not once a field.
@@ -212,6 +236,16 @@ fn value<T: FromRaw>(raw: Flow<Raw>, source: &mut impl Source) -> Flow<T> {
     match T::from_raw(raw?) {
         Some(value) => Ok(value),
         None => Err(source.fail(Leaf::TOO_LARGE)),
+    }
+}
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn dequantize<K: LeafCoder, S: Source>(leaf: &Leaf, codes: Codes, source: &mut S) -> Flow<Raw> {
+    if K::contains(leaf, codes) {
+        Ok(K::dequantize(leaf, codes))
+    } else {
+        Err(source.fail(Cause::InvalidCode))
     }
 }
 

@@ -17,8 +17,12 @@ mod owning;
 mod pointer;
 mod primitive;
 mod range;
+#[cfg(feature = "alloc")]
+pub(crate) mod rows;
 pub(crate) mod sequence;
 pub(crate) mod string;
+#[cfg(all(feature = "alloc", feature = "simd"))]
+mod tiles;
 mod tuple;
 mod wrapper;
 

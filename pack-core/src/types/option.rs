@@ -1,7 +1,7 @@
 //! `Option` and `Result`, which are coded as the enums that they are.
 
 use crate::coder::declare::{enumeration, passes_attributes_on};
-use crate::coder::{Attributes, Auto, Build, Combine, Decoder, Flow, Item, Reading, Record};
+use crate::coder::{Attributes, Auto, Build, Combine, Decoder, Flow, Item, Record, Supply};
 use crate::coder::{
     Encoder, Faults, Sink, Source, Stop, Visit, VisitMut, VisitPairs, member_schema,
 };
@@ -72,8 +72,12 @@ impl<T: Encode, A: Attributes> Record<A> for Option<T> {
 
 impl<T: Decode, A: Attributes> Build<A> for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
-        Ok(if position == 0 { None } else { Some(reading.field::<Auto<A>, T>()?) })
+    fn build<R: Supply>(position: usize, reading: &mut R) -> Flow<Self> {
+        if position == 0 {
+            return Ok(None);
+        }
+        reading.variant(1);
+        Ok(Some(reading.field::<Auto<A>, T>()?))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

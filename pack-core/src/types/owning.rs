@@ -9,6 +9,7 @@ use core::ops::Deref;
 use super::pointer::Pointee;
 use crate::codec::{Blend, MAX_AXES};
 use crate::coder::{Attributes, Auto, Decoder, Flow, Source};
+use crate::tables::RowReader;
 use crate::types::sequence;
 use crate::{Cause, Decode, Encode};
 
@@ -102,6 +103,14 @@ fn decode_small<P: Pointer, A: Attributes, S: Source>(source: &mut S) -> Flow<P>
     Auto::<A>::decode(source).map(P::wrap)
 }
 
+#[inline]
+fn decode_small_row<P: Pointer, A: Attributes, S: Source>(
+    row: &mut RowReader<'_>,
+    source: &mut S,
+) -> Flow<P> {
+    Auto::<A>::decode_row(row, source).map(P::wrap)
+}
+
 /// A copy, which lacks the skipped fields, after `edit` has run on it.
 fn edited_copy<P: Pointer, A: Attributes, R>(
     pointer: &P,
@@ -186,6 +195,16 @@ impl<P: Pointer, A: Attributes> Decoder<P> for Pointee<A> {
 
     fn floats(value: &P) -> [f64; MAX_AXES] {
         Thaw::floats::<A>(&**value)
+    }
+
+    #[inline]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<P> {
+        source.admit(1, P::ALLOCATES, 0)?;
+        if const { is_large::<P>() } {
+            Auto::<A>::decode_row_boxed(row, source).map(P::wrap_boxed)
+        } else {
+            decode_small_row::<P, A, S>(row, source)
+        }
     }
 }
 

@@ -7,6 +7,8 @@ use crate::Encode;
 use crate::bits::Word;
 use crate::coder::{Attributes, Auto, Encoder, Flow, Sink};
 use crate::schema::Schema;
+#[cfg(feature = "alloc")]
+use crate::tables::RowWriter;
 
 pub struct Pointee<A>(PhantomData<A>);
 
@@ -31,6 +33,12 @@ impl<P: Deref<Target: Encode>, A: Attributes> Encoder<P> for Pointee<A> {
     #[inline]
     fn encode_if_changed<S: Sink>(base: &P, value: &P, prefix: Word, sink: &mut S) -> Flow<bool> {
         Auto::<A>::encode_if_changed(&**base, &**value, prefix, sink)
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &P, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        Auto::<A>::encode_row(&**value, row, sink)
     }
 }
 

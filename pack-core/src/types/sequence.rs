@@ -5,11 +5,15 @@ use alloc::{collections::VecDeque, vec::Vec};
 use core::marker::PhantomData;
 
 use super::elements::Run;
+#[cfg(feature = "alloc")]
+use super::rows;
 use crate::codec::edits::Splice;
 use crate::codec::{Blend, Length};
 use crate::coder::{Attributes, Auto, Collect, Decoder, Encoder, Flow, Sink, Source};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, Shape, length_of};
+#[cfg(feature = "alloc")]
+use crate::tables::{Footprint, RowReader, RowWriter, TableReader, is_byte};
 use crate::{Cause, Decode, Encode};
 
 /// Elements in order.
@@ -137,6 +141,47 @@ fn read_into<
     run.from(kept).decode::<E, D, _, S>(count - kept, target, source)
 }
 
+#[cfg(feature = "alloc")]
+#[inline(never)]
+fn read_rows<E: Encoder<Q::Element>, D: Decoder<Q::Element>, Q: Storage, S: Source>(
+    run: Run,
+    count: usize,
+    table: (&mut TableReader, &[u8]),
+    source: &mut S,
+) -> Flow<Q> {
+    read_rows_inline::<E, D, Q, S>(run, count, table, source)
+}
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_rows_inline<E: Encoder<Q::Element>, D: Decoder<Q::Element>, Q: Storage, S: Source>(
+    run: Run,
+    count: usize,
+    table: (&mut TableReader, &[u8]),
+    source: &mut S,
+) -> Flow<Q> {
+    let mut sequence = Q::with_room(count);
+    rows::read::<E, D, _, S>(run, count, table, &mut sequence, source)?;
+    Ok(sequence)
+}
+
+#[cfg(feature = "alloc")]
+#[inline(never)]
+fn read_bytes<E: Encoder<Q::Element>, D: Decoder<Q::Element>, Q: Storage, S: Source>(
+    schema: &'static Schema,
+    bytes: &[u8],
+    source: &mut S,
+) -> Flow<Q> {
+    let (length, run) = parts(schema);
+    source.check(length.check(bytes.len() as u64))?;
+    let count = source.admit(bytes.len() as u64, size_of::<Q::Element>(), 0)?;
+    let mut sequence = Q::with_room(count);
+    rows::from_message(bytes, source, |input| {
+        run.decode::<E, D, _, _>(count, &mut sequence, input)
+    })?;
+    Ok(sequence)
+}
+
 const SHORT_LIST: usize = 32;
 
 impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A> {
@@ -167,6 +212,21 @@ impl<Q: Sequence<Element: Encode> + ?Sized, A: Attributes> Encoder<Q> for List<A
         run.encode_changes::<Auto<A>, _, S>(iter(base).zip(iter(value)).take(head), sink)?;
         for (i, inserted) in iter(value).enumerate().skip(head).take(inserted as usize) {
             sink.child(run.parent, i, |sink| Auto::<A>::encode(inserted, sink))?;
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &Q, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        row.is_valid &= SequencePlan::<Q, A>::LENGTH.check(len(value) as u64).is_ok();
+        if const { is_byte(SequencePlan::<Q, A>::ELEMENT) } {
+            return rows::write_bytes::<EncoderOf<Q, A>, _>(value.pieces(), row);
+        }
+        row.length(len(value));
+        let table = row.table();
+        for piece in value.pieces() {
+            rows::write::<EncoderOf<Q, A>, _, S>(piece, table, sink)?;
         }
         Ok(())
     }
@@ -239,6 +299,29 @@ impl<Q: Storage<Element: Decode>, A: Attributes> Decoder<Q> for List<A> {
     fn interpolate(a: &Q, b: &Q, blend: &Blend) -> Result<Q, Cause> {
         interpolate::<Q, Q, A>(a, b, blend)
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<Q> {
+        let (length, run) = (SequencePlan::<Q, A>::LENGTH, SequencePlan::<Q, A>::RUN);
+        if const { is_byte(SequencePlan::<Q, A>::ELEMENT) } {
+            let bytes = source.check(row.bytes())?;
+            return read_bytes::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(run.parent, bytes, source);
+        }
+        let footprint = const { Footprint::of(SequencePlan::<Q, A>::ELEMENT) };
+        match rows::read_length((length, footprint, size_of::<Q::Element>()), row, source)? {
+            (0, _) => Ok(Q::with_room(0)),
+            // Such lists are often short, and returning one would cost as much as reading it.
+            (count, table) if const { Footprint::of(SequencePlan::<Q, A>::ELEMENT).is_small() } => {
+                read_rows_inline::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(
+                    run, count, table, source,
+                )
+            }
+            (count, table) => {
+                read_rows::<EncoderOf<Q, A>, DecoderOf<Q, A>, Q, S>(run, count, table, source)
+            }
+        }
+    }
 }
 
 pub fn interpolate<Q, Out, A>(a: &Q, b: &Q, blend: &Blend) -> Result<Out, Cause>
@@ -309,6 +392,13 @@ macro_rules! growing {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn push(&mut self, value: T) {
                     $type::$push(self, value);
+                }
+
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn push_in_room(&mut self, value: T) {
+                    let value = core::mem::ManuallyDrop::new(value);
+                    assert!(self.len() < self.capacity());
+                    $type::$push(self, core::mem::ManuallyDrop::into_inner(value));
                 }
 
                 #[cfg_attr(not(debug_assertions), inline(always))]

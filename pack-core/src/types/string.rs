@@ -9,6 +9,8 @@ use crate::codec::Length;
 use crate::coder::{Attributes, Encoder, Flow, Sink};
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Schema, length_of};
+#[cfg(feature = "alloc")]
+use crate::tables::{RowReader, RowWriter};
 
 pub trait Textual {
     /// The most bytes that the type itself can hold.
@@ -50,6 +52,15 @@ impl<T: Textual + ?Sized, A: Attributes> Encoder<T> for Utf8<A> {
     fn encode_change<S: Sink>(_: &T, value: &T, sink: &mut S) -> Flow {
         Self::encode(value, sink)
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, _: &mut S) -> Flow {
+        let text = value.text();
+        row.is_valid &= StringPlan::<T, A>::LENGTH.check(text.len() as u64).is_ok();
+        row.string(text.as_bytes());
+        Ok(())
+    }
 }
 
 /// All strings share it, and what reads them.
@@ -64,6 +75,16 @@ fn write(length: Length, text: &str, sink: &mut impl Sink) -> Flow {
     sink.check(written)?;
     sink.bytes(text.as_bytes());
     Ok(())
+}
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn read_row<'r>(
+    length: Length,
+    row: &'r mut RowReader<'_>,
+    source: &mut impl crate::coder::Source,
+) -> Flow<&'r str> {
+    source.check(row.text().and_then(|text| length.check(text.len() as u64).map(|()| text)))
 }
 
 impl Encode for str {
@@ -158,6 +179,13 @@ const _: () = {
         #[inline]
         fn duplicate(value: &String, _: u32) -> Result<String, Cause> {
             Ok(value.clone())
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<String> {
+            let text = read_row(StringPlan::<String, A>::LENGTH, row, source)?;
+            source.admit(text.len() as u64, 1, 0)?;
+            Ok(text.into())
         }
     }
 };

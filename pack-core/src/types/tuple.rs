@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::coder::declare::passes_attributes_on;
-use crate::coder::{Attributes, Auto, Build, Combine, Flow, Item, Reading, Record};
-use crate::coder::{Source, Visit, VisitMut, VisitPairs, member_schema};
+use crate::coder::{Attributes, Auto, Build, Combine, Flow, Item, Record, Supply};
+use crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema};
 use crate::{Cause, Convert, Decode, Encode, Result};
 
@@ -33,7 +33,7 @@ macro_rules! tuple {
         #[allow(unused_variables, reason = "`()` has no fields")]
         impl<$($type: Decode,)* A: Attributes> Build<A> for ($($type,)*) {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn build<S: Source>(_: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
+            fn build<R: Supply>(_: usize, reading: &mut R) -> Flow<Self> {
                 Ok(($(reading.field::<Auto<A>, $type>()?,)*))
             }
 

@@ -8,6 +8,8 @@ use core::num::{Saturating, Wrapping};
 use crate::codec::{Blend, MAX_AXES};
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
 use crate::schema::Schema;
+#[cfg(feature = "alloc")]
+use crate::tables::{RowReader, RowWriter};
 use crate::{Cause, Decode, Encode};
 
 pub trait Wrapper {
@@ -54,6 +56,13 @@ impl<W: Wrapper<Inner: Encode>, A: Attributes> Encoder<W> for Wrapped<A> {
             look_at_both(base, value, |base, value| Auto::<A>::encode_change(base, value, sink));
         sink.check(flow)?
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &W, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        let flow = value.look(|inner| Auto::<A>::encode_row(inner, row, sink));
+        sink.check(flow)?
+    }
 }
 
 impl<W: Wrapper<Inner: Decode>, A: Attributes> Decoder<W> for Wrapped<A> {
@@ -90,6 +99,12 @@ impl<W: Wrapper<Inner: Decode>, A: Attributes> Decoder<W> for Wrapped<A> {
     #[inline]
     fn floats(value: &W) -> [f64; MAX_AXES] {
         value.look(Auto::<A>::floats).unwrap_or_default()
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<W> {
+        Auto::<A>::decode_row(row, source).map(W::wrap)
     }
 }
 

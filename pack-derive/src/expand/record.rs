@@ -112,6 +112,11 @@ fn build(context: &Context<'_>) -> TokenStream {
             let (codec, ty) = (context.codec(field), context.value_type(field));
             quote!(__reading.field::<#codec, #ty>()?)
         }));
+        let value = if variants.len() > 1 && variant.wire_fields().next().is_some() {
+            quote!({ __reading.variant(#position); #value })
+        } else {
+            value
+        };
         // The position was checked as its tag was read.
         if position + 1 == variants.len() {
             quote!(_ => #value,)
@@ -143,7 +148,7 @@ fn build(context: &Context<'_>) -> TokenStream {
         of_variants(context, quote!(__p::flow), quote!(match *__value { #(#visits)* #otherwise }));
     quote! {
         #inline
-        fn build<__S: __p::Source>(__position: __p::usize, __reading: &mut __p::Reading<'_, __S>) -> __p::Flow<Self> {
+        fn build<__R: __p::Supply>(__position: __p::usize, __reading: &mut __R) -> __p::Flow<Self> {
             #build
         }
 

@@ -34,11 +34,16 @@ static class GoldenTests
             typeof(Reader).GetField("bytes", Hidden)!.SetValue(reader, Unhex(laidOut));
             return (T)typeof(Codec<T>).GetMethod("ReadNew", Hidden)!.Invoke(codec, [reader])!;
         }
-        T Decode() => baseline == "-" ? codec.Decode(Unhex(bytes)) : codec.DecodeDelta(Built(baseline), Unhex(bytes));
+        T Decode() => baseline switch
+        {
+            "-" => codec.Decode(Unhex(bytes)),
+            "bulk" => codec.DecodeBulk(Unhex(bytes)),
+            _ => codec.DecodeDelta(Built(baseline), Unhex(bytes)),
+        };
 
         if (value == "-") Throws(() => Decode(), cause == "-" ? null : Enum.Parse<ErrorCode>(cause, ignoreCase: true));
         else Equal(Decode(), Built(value));
-        if (input == "-") return;
+        if (input == "-" || baseline == "bulk") return;
         Equal(Hex(baseline == "-" ? codec.Encode(Built(input)) : codec.EncodeDelta(Built(baseline), Built(input))), bytes);
         Equal(codec.Snap(Built(input)), Built(value));
     }

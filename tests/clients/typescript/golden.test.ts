@@ -20,15 +20,16 @@ for (const name of readdirSync(`${folder}/golden`).filter((name) => name.endsWit
         codec: { read(reader: unknown): unknown };
       };
       const built = (laidOut: string) => type.codec.read(new Reader(unhex(laidOut).buffer));
-      const decode = () =>
-        baseline === "-"
-          ? type.decode(unhex(bytes))
-          : type.decodeDelta(built(baseline), unhex(bytes));
+      const decode = () => {
+        if (baseline === "-") return type.decode(unhex(bytes));
+        if (baseline === "bulk") return type.decodeBulk(unhex(bytes));
+        return type.decodeDelta(built(baseline), unhex(bytes));
+      };
       try {
         if (value === "-")
           assert.throws(decode, failure(cause === "-" ? undefined : (cause as ErrorCode)));
         else assert.deepEqual(decode(), built(value));
-        if (input !== "-") {
+        if (input !== "-" && baseline !== "bulk") {
           assert.equal(
             hex(
               baseline === "-"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import declarations
 from bits import Json, Reader, Refused
+from bulk import decode_bulk
 from composites import text
 from decoder import decode, decode_delta, fingerprint, shape_of
 from shape import Shape
@@ -20,7 +21,9 @@ def disagreement(schema: Json, shape: Shape, line: Json) -> str | None:
 
     reader = Reader(bytes.fromhex(line["bytes"]))
     try:
-        if "baseline" in line:
+        if "bulk" in line:
+            value = decode_bulk(schema, bytes.fromhex(line["bytes"]))
+        elif "baseline" in line:
             value = decode_delta(shape, line["baseline"], reader)
         else:
             value = decode(shape, reader)

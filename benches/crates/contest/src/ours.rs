@@ -41,3 +41,18 @@ impl<T: Pack> Codec<Vec<T>> for PackMany {
         pack_core::decode_into(target, bytes).ok()
     }
 }
+
+/// The bulk format. Each decoding makes a new value.
+#[derive(Default)]
+pub struct PackBulk(pack_core::bulk::Buffer);
+
+impl<T: Pack> Codec<T> for PackBulk {
+    fn encode(&mut self, value: &T) -> Option<&[u8]> {
+        self.0.encode(value).ok()
+    }
+
+    fn decode(&mut self, bytes: &[u8], target: &mut T) -> Option<()> {
+        *target = self.0.decode(bytes).ok()?;
+        Some(())
+    }
+}

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use contest::contender::{Codec, Contender, Message};
-use contest::ours::{PackMany, PackOne};
+use contest::ours::{PackBulk, PackMany, PackOne};
 use contest::rivals::{Bitcode, Postcard, quantized_bitcode};
 use contest::senders::{One, Quantize, Whole};
 use contest::table::{Row, Table, figure};
@@ -66,6 +66,9 @@ where
     let batch = [records(sample)];
     let single = Contender::new("postcard q", &batch[0], One::<Postcard>::default());
     compare(name, &batch, quantized_bitcode(&batch), single);
+    let mut bulk = quantized_bitcode(&batch);
+    bulk.insert(0, Contender::new("pack", &batch, PackBulk::default()));
+    print_rows(name, "10,000 in bulk", bulk);
 }
 
 fn text(name: &str) {

@@ -102,6 +102,7 @@ public static global::Pack.Codec<{own}> Codec => {marshalling}.Root{root};
 public static byte[] Schema() => Codec.Schema();
 public static byte[] Encode({own} value) => Codec.Encode(value);
 public static {own} Decode({bytes} message) => Codec.Decode(message);
+public static {own} DecodeBulk({bytes} bytes) => Codec.DecodeBulk(bytes);
 public static byte[] EncodeDelta({own} baseline, {own} value) => Codec.EncodeDelta(baseline, value);
 public static {own} DecodeDelta({own} baseline, {bytes} delta) => Codec.DecodeDelta(baseline, delta);
 public static {own} Snap({own} value) => Codec.Snap(value);

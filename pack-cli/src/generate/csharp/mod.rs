@@ -16,6 +16,7 @@ pub const RESERVED: &[&str] = &[
     "Clone",
     "Codec",
     "Decode",
+    "DecodeBulk",
     "DecodeDelta",
     "Deconstruct",
     "Encode",

@@ -4,6 +4,8 @@ mod combine;
 mod members;
 mod place;
 mod read;
+#[cfg(feature = "alloc")]
+mod rows;
 mod write;
 
 use core::marker::PhantomData;
@@ -12,7 +14,7 @@ pub use combine::Combine;
 use combine::Duplicating;
 use members::is_bare_tag;
 pub use members::{Item, Member, Record, Visit, VisitPairs, member_schema};
-pub use read::{Build, Reading, VisitMut};
+pub use read::{Build, Supply, VisitMut};
 use read::{
     CHANGE, SNAP_AND_CHANGE, Snapping, WHOLE, read_outlined, read_whole, update, update_outlined,
 };
@@ -26,6 +28,8 @@ use crate::bits::Word;
 use crate::codec::Blend;
 use crate::diagnostic::InvalidCodec;
 use crate::schema::{Field, Schema, Shape};
+#[cfg(feature = "alloc")]
+use crate::tables::{RowReader, RowWriter};
 use crate::{Cause, Result};
 
 /// A record up to this size is always inlined, which makes its fields' offsets constants.
@@ -135,6 +139,12 @@ impl<T: Record<Inner>, Inner, Outer: Attributes> Encoder<T> for Fields<Inner, Ou
         }
         write_changes(base, value, prefix, compared, sink)
     }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        rows::write(value, row, sink)
+    }
 }
 
 impl<T: Build<Inner>, Inner, Outer> Decoder<T> for Fields<Inner, Outer> {
@@ -187,6 +197,12 @@ impl<T: Build<Inner>, Inner, Outer> Decoder<T> for Fields<Inner, Outer> {
         } else {
             Self::duplicate(a, u32::MAX)
         }
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        rows::read(row, source)
     }
 }
 

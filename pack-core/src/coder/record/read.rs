@@ -10,7 +10,7 @@ use crate::schema::{Schema, Shape};
 /// A record that can be decoded.
 pub trait Build<A>: Record<A> + Sized {
     /// Reads each field of the variant at `position`.
-    fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self>;
+    fn build<R: Supply>(position: usize, reading: &mut R) -> Flow<Self>;
 
     /// Reads what [`Record::write_word`] wrote.
     fn read_word<S: Source>(_: &mut S) -> Flow<Self> {
@@ -22,6 +22,16 @@ pub trait Build<A>: Record<A> + Sized {
 
     /// Makes each field from those of two values of one variant.
     fn combine<M: Combine>(a: &Self, b: &Self, maker: &M) -> Result<Self, Cause>;
+}
+
+/// Gives a record's fields in turn.
+#[allow(missing_docs)]
+pub trait Supply {
+    /// Repeats which variant is being built, as a constant.
+    #[inline(always)]
+    fn variant(&mut self, _: usize) {}
+
+    fn field<C: Decoder<T>, T>(&mut self) -> Flow<T>;
 }
 
 #[allow(missing_docs)]
@@ -77,8 +87,7 @@ pub(super) fn update<T: Build<A>, A, S: Source, const READS: u8>(
 }
 
 /// Reads a record's fields in turn.
-#[derive(Debug)]
-pub struct Reading<'a, S> {
+struct Reading<'a, S> {
     source: &'a mut S,
     place: Place,
 }
@@ -93,10 +102,11 @@ impl<'a, S: Source> Reading<'a, S> {
         }
         Ok(Self { source, place })
     }
+}
 
-    /// Reads the next field.
+impl<S: Source> Supply for Reading<'_, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<C: Decoder<T>, T>(&mut self) -> Flow<T> {
+    fn field<C: Decoder<T>, T>(&mut self) -> Flow<T> {
         let value = C::decode(self.source)?;
         self.place.field += 1;
         Ok(value)

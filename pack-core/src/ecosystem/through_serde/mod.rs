@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::coder::{Attributes, Auto, Decoder, Encoder, Flow, Sink, Source};
 use crate::limits::StackBound;
 use crate::schema::Schema;
+use crate::tables::{RowReader, RowWriter};
 use crate::{Cause, Encode};
 use guard::Budget;
 
@@ -109,6 +110,10 @@ impl<T: Serialize + DeserializeOwned, A: Attributes> Encoder<T> for ThroughSerde
         let base = resent(sink.check(base)?.0);
         Auto::<A>::encode_change(&base, &value, sink)
     }
+
+    fn encode_row<S: Sink>(value: &T, row: &mut RowWriter<'_>, sink: &mut S) -> Flow {
+        Auto::<A>::encode_row(&to_send(value, sink)?, row, sink)
+    }
 }
 
 impl<T: Serialize + DeserializeOwned, A: Attributes> Decoder<T> for ThroughSerde<A> {
@@ -136,6 +141,11 @@ impl<T: Serialize + DeserializeOwned, A: Attributes> Decoder<T> for ThroughSerde
 
     fn duplicate(value: &T, depth: u32) -> Result<T, Cause> {
         Ok(round_trip(value, depth)?.1)
+    }
+
+    fn decode_row<S: Source>(row: &mut RowReader<'_>, source: &mut S) -> Flow<T> {
+        let bytes: Vec<u8> = Auto::<A>::decode_row(row, source)?;
+        received(&bytes, source)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::Cause;
 use crate::coder::declare::{Width, coded_by_fields, record};
-use crate::coder::{Auto, Build, Combine, Flow, Item, Plain, Reading, Record, Source};
+use crate::coder::{Auto, Build, Combine, Flow, Item, Plain, Record, Supply};
 use crate::coder::{Visit, VisitMut, VisitPairs, member_schema};
 use crate::schema::{Field, Schema, Tagging, VariantSpec, assign_tags};
 
@@ -99,7 +99,7 @@ impl<const BITS: u32> Record<Plain> for Footing<BITS> {
 
 impl<const BITS: u32> Build<Plain> for Footing<BITS> {
     #[inline]
-    fn build<S: Source>(position: usize, reading: &mut Reading<'_, S>) -> Flow<Self> {
+    fn build<R: Supply>(position: usize, reading: &mut R) -> Flow<Self> {
         if position < SURFACES {
             return Ok(Self::Surface(position as u8));
         }

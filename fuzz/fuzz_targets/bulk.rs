@@ -1,0 +1,3 @@
+#![no_main]
+
+pack_fuzz::target!(bulk);
