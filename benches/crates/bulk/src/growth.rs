@@ -26,12 +26,12 @@ pub fn report() {
         let totals = [bytes.len() as f64, times[0], times[1], to_encode, to_decode];
         println!(
             "| {count} | {} |",
-            totals.map(|all| format!("{:.1}", all / count as f64)).join(" | ")
+            totals.map(|all| format!("{:.1}", all / count as f64)).join(" | ").replace("NaN", "")
         );
     }
 }
 
-/// The most bytes of heap at once.
+/// The most bytes of heap at once. Counting slows every allocation, so it is a feature.
 #[cfg(feature = "heap")]
 fn heap(run: impl FnOnce()) -> f64 {
     allocation_counter::measure(run).bytes_max as f64

@@ -61,7 +61,8 @@ const fn is_small_option<T>(schema: &Schema) -> bool {
     let footprint = Footprint::of(some.fields);
     let is_plain =
         footprint.is_flat() && schema.max_bits.is_some() && !core::mem::needs_drop::<T>();
-    is_plain && !has_fields(none.fields) && matches!(footprint.words, 1..=2)
+    // A skipped field's default may count its calls.
+    is_plain && !schema.skips && !has_fields(none.fields) && matches!(footprint.words, 1..=2)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
