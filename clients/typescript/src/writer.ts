@@ -5,9 +5,9 @@ const LONE_SURROGATE = /\p{Surrogate}/u;
 
 function refuse(value: unknown, expected: string): never {
   const shown =
-    typeof value === "number" || typeof value === "bigint" || typeof value === "boolean"
+    typeof value === "number" || typeof value === "bigint" || value === undefined || value === null
       ? String(value)
-      : `this ${value === null ? "null" : typeof value}`;
+      : `this ${typeof value}`;
   throw new PackError("invalid", "", `expected ${expected}, not ${shown}`);
 }
 

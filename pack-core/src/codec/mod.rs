@@ -19,6 +19,8 @@ pub(crate) mod specialized;
 pub(crate) mod table;
 mod wide;
 
+#[cfg(any(feature = "alloc", feature = "simd"))]
+pub(crate) use axes::each_axis;
 pub use axes::{Codes, MAX_AXES, Raw};
 pub use blend::{Blend, UnitVector};
 pub(crate) use change::{read_change, write_change};
@@ -35,4 +37,4 @@ pub use spec::{Argument, Axes, DeltaSpec, IntegerSpec, QuantSpec, Spec, WholeNum
 pub use table::{QuantKind, ScalarCodec};
 pub use wide::Wide;
 #[cfg(feature = "simd")]
-pub(crate) use {axes::each_axis, grid::ROUNDER_F64, scalar::AXIS_STEPS};
+pub(crate) use {grid::ROUNDER_F64, scalar::AXIS_STEPS};
