@@ -11,6 +11,7 @@ macro_rules! with_simd {
         use fearless_simd::Level;
         #[allow(unused_variables, reason = "some targets have no SIMD")]
         let level = Level::try_detect().unwrap_or(Level::baseline());
+        #[allow(unused_labels, reason = "some targets have no SIMD")]
         'found: {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             if let Some($simd) = level.as_avx2() {

@@ -29,7 +29,17 @@ macro_rules! kernel {
             $simd,
             #[cfg_attr(not(debug_assertions), inline(always))]
             move || $body
-        ), else 0)
+        ), else {
+            // On a target with no SIMD, nothing else would use what the body does.
+            #[cfg(not(any(
+                target_arch = "x86",
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "simd128"
+            )))]
+            let _ = |$simd: fearless_simd::Fallback| $body;
+            0
+        })
     };
 }
 
