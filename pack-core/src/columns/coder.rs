@@ -113,8 +113,7 @@ impl<T: ColumnsSchema<A>, A: Attributes> Decoder<T> for ByColumns<A> {
         let mut columns = T::default();
         let table = T::table_mut(&mut columns);
         table.store.decode_row(T::SCHEMA, row, source)?;
-        table.len = table.store.longest();
-        table.store.even_out(table.len, T::SCHEMA, source)?;
+        even_out(table, T::SCHEMA, source)?;
         Ok(columns)
     }
 }
@@ -125,12 +124,23 @@ fn read<S: Source, const CHANGE: bool>(
     schema: &'static Schema,
     source: &mut S,
 ) -> Flow {
-    let flow = table.store.decode::<S, CHANGE>(schema, source).and_then(|()| {
-        table.len = table.store.longest();
-        table.store.even_out(table.len, schema, source)
-    });
+    let flow = table
+        .store
+        .decode::<S, CHANGE>(schema, source)
+        .and_then(|()| even_out(table, schema, source));
     if flow.is_err() {
         table.truncate(0);
     }
     flow
+}
+
+/// Gives the table the length of its longest column, and brings the others to that.
+#[inline]
+fn even_out(
+    table: &mut Table<impl CodedStore>,
+    schema: &'static Schema,
+    source: &mut impl Source,
+) -> Flow {
+    table.len = table.store.longest();
+    table.store.even_out(table.len, schema, source)
 }

@@ -125,6 +125,12 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
             F::Codec::snap(&mut value, Limits::DEFAULT_DEPTH);
         }
         F::Codec::apply_change(&mut value, source)?;
+        Self::stage_decoded(value, source)
+    }
+
+    /// Decoding has checked the value, so it needs only to be packed.
+    #[inline]
+    pub(super) fn stage_decoded(value: T, source: &mut impl Source) -> Flow<Staged<T>> {
         if Self::PACKED { Self::stage(&value, source.fault()) } else { Ok(Staged::whole(value)) }
     }
 }

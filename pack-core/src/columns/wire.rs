@@ -255,13 +255,8 @@ impl<T, F: ColumnField<Value = T>> Column<T, F> {
         self.reserve(count);
         for index in 0..count {
             let (mut row, _) = source.check(table.rows(input, 1, || footprint))?;
-            let staged = F::Codec::decode_row(&mut row, source).and_then(|value| {
-                if Self::PACKED {
-                    Self::stage(&value, source.fault())
-                } else {
-                    Ok(Staged::whole(value))
-                }
-            });
+            let staged = F::Codec::decode_row(&mut row, source)
+                .and_then(|value| Self::stage_decoded(value, source));
             self.append(staged.map_err(|_| source.within(list.schema, index))?);
         }
         Ok(())

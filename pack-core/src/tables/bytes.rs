@@ -116,6 +116,11 @@ impl<'a> Cursor<'a> {
         Ok(self.bytes(1)?[0])
     }
 
+    /// A number that is not zero.
+    pub fn count(&mut self, most: usize) -> Result<usize, Cause> {
+        Some(self.number(most)?).filter(|&count| count > 0).ok_or(Cause::InvalidCode)
+    }
+
     pub fn number(&mut self, most: usize) -> Result<usize, Cause> {
         let mut number = 0u64;
         for shift in (0..63).step_by(7) {

@@ -99,8 +99,7 @@ impl TableReader {
             self.open(input, footprint)?;
         }
         let mut cursor = Cursor { input, rest: self.rest.clone() };
-        let rows =
-            Some(cursor.number(BLOCK_ROWS)?).filter(|&rows| rows > 0).ok_or(Cause::InvalidCode)?;
+        let rows = cursor.count(BLOCK_ROWS)?;
         let columns: &mut [Column] = self.words.as_chunks_mut().0;
         for column in &mut columns[..footprint.words] {
             list::read(&mut cursor, &mut column[..rows])?;

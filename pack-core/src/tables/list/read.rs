@@ -30,14 +30,10 @@ fn read_packed_or_patched(
     if form == form::PATCHED { read_patched(input, words) } else { read_packed(form, input, words) }
 }
 
-fn read_count(input: &mut Cursor<'_>, most: usize) -> Result<usize, Cause> {
-    Some(input.number(most)?).filter(|&count| count > 0).ok_or(Cause::InvalidCode)
-}
-
 #[inline(never)]
 fn read_patched(input: &mut Cursor<'_>, words: &mut [u32]) -> Result<(), Cause> {
     read_packed(input.byte()?, input, words)?;
-    let count = read_count(input, words.len())?;
+    let count = input.count(words.len())?;
     scratch!(gaps[count]);
     scratch!(outliers[count]);
     read_packed(input.byte()?, input, gaps)?;
@@ -84,7 +80,7 @@ fn read_differences(input: &mut Cursor<'_>, words: &mut [u32]) -> Result<(), Cau
 #[inline(never)]
 fn read_dictionary(input: &mut Cursor<'_>, words: &mut [u32]) -> Result<(), Cause> {
     let mut entries = [0; MOST_ENTRIES];
-    let count = read_count(input, MOST_ENTRIES)?;
+    let count = input.count(MOST_ENTRIES)?;
     read_packed(input.byte()?, input, &mut entries[..count])?;
     read_packed_or_patched(input.byte()?, input, words)?;
     if Spread::of(words).max as usize >= count {
