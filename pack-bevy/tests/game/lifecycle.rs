@@ -32,6 +32,14 @@ fn stir(game: &mut Game, alive: &mut Vec<Entity>) {
     }
 }
 
+/// Every value that the server has held for one entity.
+#[derive(Default)]
+struct History {
+    ships: Vec<Ship>,
+    healths: Vec<Health>,
+    cargoes: Vec<Cargo>,
+}
+
 #[test]
 fn every_value_seen_was_the_servers_and_the_worlds_converge() {
     let app = || {
@@ -41,27 +49,31 @@ fn every_value_seen_was_the_servers_and_the_worlds_converge() {
     };
     for seed in 0..3 {
         let (mut game, mut alive) = (Game::new(app(), STORM, seed), Vec::new());
-        let mut had: HashMap<Entity, (Vec<Ship>, Vec<Health>, Vec<Cargo>)> = HashMap::new();
+        let mut had: HashMap<Entity, History> = HashMap::new();
         game.join(app());
         for tick in 1..=400 {
             match tick {
                 50 | 130 => _ = game.join(app()),
                 210 => {
-                    _ = {
-                        let app = game.disconnect(0);
-                        game.connect(app)
-                    }
+                    let app = game.disconnect(0);
+                    game.connect(app);
                 }
                 _ => {}
             }
             (0..4).for_each(|_| stir(&mut game, &mut alive));
-            game.truth().into_iter().for_each(|(id, it)| had.entry(id).or_default().0.push(it));
-            game.truth().into_iter().for_each(|(id, it)| had.entry(id).or_default().1.push(it));
-            game.truth().into_iter().for_each(|(id, it)| had.entry(id).or_default().2.push(it));
+            for (entity, ship) in game.truth() {
+                had.entry(entity).or_default().ships.push(ship);
+            }
+            for (entity, health) in game.truth() {
+                had.entry(entity).or_default().healths.push(health);
+            }
+            for (entity, cargo) in game.truth() {
+                had.entry(entity).or_default().cargoes.push(cargo);
+            }
             game.tick();
             for client in &game.clients {
                 for entity in client.all::<Remote>().into_keys() {
-                    let (ships, healths, cargoes) = &had[&entity];
+                    let History { ships, healths, cargoes } = &had[&entity];
                     assert!(ships.contains(&client.get(entity).expect("it has a ship")));
                     assert!(cargoes.contains(&client.get(entity).expect("it has a cargo")));
                     assert!(client.get(entity).is_none_or(|health| healths.contains(&health)));
