@@ -29,6 +29,7 @@ pub(crate) fn run(call: impl FnOnce() -> Result<i32>) -> i32 {
         .unwrap_or_else(fail)
 }
 
+#[inline(never)]
 fn fail(error: Error) -> i32 {
     let code = error.code as i32;
     // This fails only while the thread is ending.
@@ -39,17 +40,26 @@ fn fail(error: Error) -> i32 {
 /// Runs a call that has a result, and returns its length.
 pub(crate) fn answer(call: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> i32 {
     run(|| {
-        let mut out = SPARE.take();
-        out.clear();
-        out.shrink_to(KEPT_BYTES);
+        let mut out = spare_buffer();
         call(&mut out)?;
-        let len = out
-            .len()
-            .try_into()
-            .map_err(|_| Error::new(PackError::Limit, "the result is over 2 GiB"))?;
-        SPARE.set(RESULT.replace(out));
-        Ok(len)
+        keep_result(out)
     })
+}
+
+#[inline(never)]
+fn spare_buffer() -> Vec<u8> {
+    let mut buffer = SPARE.take();
+    buffer.clear();
+    buffer.shrink_to(KEPT_BYTES);
+    buffer
+}
+
+#[inline(never)]
+fn keep_result(result: Vec<u8>) -> Result<i32> {
+    let len = i32::try_from(result.len())
+        .map_err(|_| Error::new(PackError::Limit, "the result is over 2 GiB"))?;
+    SPARE.set(RESULT.replace(result));
+    Ok(len)
 }
 
 /// # Safety

@@ -7,10 +7,12 @@ use foldhash::HashMap;
 
 use crate::error::{Error, PackError, Result};
 
+/// Each is a `Mutex`, so that calls on different objects don't wait for one another.
+type Object = Arc<dyn Any + Send + Sync>;
+
 #[derive(Default)]
 struct Table {
-    /// Each is a `Mutex`, so that calls on different objects don't wait for one another.
-    objects: HashMap<i32, Arc<dyn Any + Send + Sync>>,
+    objects: HashMap<i32, Object>,
     /// A number comes round again only after 2³¹ others.
     last: i32,
 }
@@ -28,21 +30,31 @@ fn unknown(handle: i32) -> Error {
 }
 
 pub fn insert<T: Send + 'static>(object: T) -> i32 {
+    add(Arc::new(Mutex::new(object)))
+}
+
+#[inline(never)]
+fn add(object: Object) -> i32 {
     let table = &mut *table();
     loop {
         table.last = table.last % i32::MAX + 1;
         if !table.objects.contains_key(&table.last) {
-            table.objects.insert(table.last, Arc::new(Mutex::new(object)));
+            table.objects.insert(table.last, object);
             return table.last;
         }
     }
+}
+
+#[inline(never)]
+fn find(handle: i32) -> Option<Object> {
+    table().objects.get(&handle).cloned()
 }
 
 pub fn with<T: Send + 'static, R>(
     handle: i32,
     work: impl FnOnce(&mut T) -> Result<R>,
 ) -> Result<R> {
-    let object = table().objects.get(&handle).cloned();
+    let object = find(handle);
     let lock = object.as_ref().and_then(|object| object.downcast_ref::<Mutex<T>>());
     let locked = lock.ok_or_else(|| unknown(handle))?.lock();
     work(

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::part::Part;
 use super::{KeyOrder, TypeSchema};
 use crate::codec::{Form, Leaf};
-use crate::walk::{Fault, Node};
+use crate::walk::{Fault, Node, sort_by};
 use crate::{BitWriter, Cause};
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Canonical<'_> {
             }
             entries.push((rank, codes));
         }
-        entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+        sort_by(&mut entries, |(a, _), (b, _)| a.cmp(b));
         entries.into_iter().for_each(|(_, codes)| out.extend(codes));
         Ok(())
     }

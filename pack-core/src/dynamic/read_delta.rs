@@ -10,7 +10,7 @@ use crate::codec::edits::operation::{END, INSERT, REMOVE};
 use crate::codec::edits::{ChangeList, OPERATION_BITS, Splice};
 use crate::codec::specialized::Any;
 use crate::codec::{Leaf, Length, read_change};
-use crate::walk::{Budget, CodeWriter, Fault, Node, NodeId, Variants, leaf_codes};
+use crate::walk::{Budget, CodeWriter, Fault, Node, NodeId, Variants, leaf_codes, sort_by_key};
 use crate::{BitReader, Cause};
 
 type Result<T = ()> = core::result::Result<T, Fault>;
@@ -129,12 +129,11 @@ impl DeltaReader<'_, '_> {
         if self.bits(1)? == 1 {
             return self.whole(base.id, out);
         }
-        let mut entries: Entries = (base.entries().enumerate())
-            .map(|(place, (key, value))| {
-                let value = value.map_or(Vec::new(), |value| value.codes.into());
-                (key.codes.to_vec(), Entry { place, value, is_untouched: true })
-            })
-            .collect();
+        let mut entries = Entries::new();
+        for (place, (key, value)) in base.entries().enumerate() {
+            let value = value.map_or(Vec::new(), |value| value.codes.into());
+            entries.insert(key.codes.to_vec(), Entry { place, value, is_untouched: true });
+        }
         for index in 0.. {
             let (operation, step) = (self.bits(OPERATION_BITS)?, base.key_step(index));
             if operation == END {
@@ -150,7 +149,7 @@ impl DeltaReader<'_, '_> {
         length.check(entries.len() as u64)?;
         out.push(entries.len() as i64);
         let mut entries = Vec::from_iter(entries);
-        entries.sort_unstable_by_key(|(_, entry)| entry.place);
+        sort_by_key(&mut entries, |(_, entry)| entry.place);
         entries.into_iter().for_each(|(key, entry)| out.extend(key.iter().chain(&entry.value)));
         Ok(())
     }

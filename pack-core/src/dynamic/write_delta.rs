@@ -74,8 +74,12 @@ impl DeltaWriter<'_, '_> {
     }
 
     fn map(&mut self, length: Length, base: Part<'_>, map: Part<'_>) -> Result {
-        let old: BTreeMap<_, _> = base.entries().map(|(key, value)| (key.codes, value)).collect();
-        let new: BTreeMap<_, _> = map.entries().map(|(key, value)| (key.codes, value)).collect();
+        let [old, new] = [base, map].map(|map| {
+            // `collect` would bring in a sort of its own.
+            let mut values = BTreeMap::new();
+            values.extend(map.entries().map(|(key, value)| (key.codes, value)));
+            values
+        });
         let keys = base.entries().map(|(key, _)| key);
         let removed: Vec<_> = keys.filter(|key| !new.contains_key(key.codes)).collect();
         let whole = !self.schema.has_exact_keys(map.id)

@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::ops::Deref;
 
+use super::sort::sort_by_key;
 use crate::Cause;
 use crate::bits::{ReadBits, WriteBits, mask};
 use crate::schema::MAX_TAG_BITS;
@@ -56,7 +57,7 @@ impl Variants {
 impl Variants {
     pub fn new(variants: Vec<Variant>, optional: bool) -> Self {
         let mut by_tag: Box<[usize]> = (0..variants.len()).collect();
-        by_tag.sort_by_key(|&i| (variants[i].tag.reverse_bits(), variants[i].tag_bits));
+        sort_by_key(&mut by_tag, |&i| (variants[i].tag.reverse_bits(), variants[i].tag_bits));
         Self { variants: variants.into(), by_tag, optional }
     }
 

@@ -1,6 +1,5 @@
 //! Reads a schema, trusting none of it.
 
-use alloc::collections::BTreeSet;
 use alloc::string::{String, ToString};
 use alloc::{boxed::Box, format, vec, vec::Vec};
 
@@ -10,7 +9,7 @@ use crate::bits::{ReadBits, varint};
 use crate::codec::table::ReadParameter;
 use crate::codec::{Delta, Form, Geometry, GeometryKind, Leaf, Length, Primitive};
 use crate::codec::{Scalar, ScalarCodec, Wide};
-use crate::walk::{Field, Graph, InvalidSchema, Node, NodeId, Variant, Variants};
+use crate::walk::{Field, Graph, InvalidSchema, Node, NodeId, Variant, Variants, sort_by};
 use crate::{BitReader, Cause};
 
 type Result<T> = core::result::Result<T, InvalidSchema>;
@@ -102,7 +101,9 @@ impl<'a> Reader<'a> {
         self.members =
             at_most(self.members.saturating_add(count), MAX_MEMBERS, "fields and variants")?;
         let names = (0..count).map(|position| self.name(position)).collect::<Result<Vec<_>>>()?;
-        if names.iter().collect::<BTreeSet<_>>().len() < names.len() {
+        let mut sorted = Vec::from_iter(&names);
+        sort_by(&mut sorted, Ord::cmp);
+        if !sorted.is_sorted_by(|a, b| a < b) {
             return Err(InvalidSchema::new("two fields or variants have the same name"));
         }
         Ok(names)

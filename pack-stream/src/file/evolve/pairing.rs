@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Add;
 
-use pack_core::__private::walk::Graph;
+use pack_core::__private::walk::{Graph, sort_by_key};
 use pack_core::dynamic::{Field, Leaf, Node, NodeId};
 
 use super::convert;
@@ -126,7 +126,7 @@ impl<'a> Pairing<'a> {
         for reading in readings {
             scored.push((self.score_of(reading, from, to, [false; 2])?, reading));
         }
-        scored.sort_by_key(|(score, _)| Reverse(score.rank()));
+        sort_by_key(&mut scored, |(score, _)| Reverse(score.rank()));
         let (best, reading) = scored[0];
         let is_unclear = scored.iter().any(|(score, _)| score.rivals(best));
         Ok(if is_unclear { Reading::Ambiguous } else { reading })

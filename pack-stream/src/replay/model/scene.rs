@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use pack_core::__private::entropy::{Adaptive, Coder};
+use pack_core::__private::walk::sort_by_key;
 use pack_core::Cause;
 
 use super::ledger::{Account, Ledger};
@@ -213,7 +214,7 @@ impl Scene {
             };
             self.entities.push(Entity { id: *last_id, ..Entity::default() });
         }
-        self.entities.sort_by_key(|entity| entity.id);
+        sort_by_key(&mut self.entities, |entity| entity.id);
         if self.entities.is_sorted_by(|a, b| a.id < b.id) {
             Ok(())
         } else {
