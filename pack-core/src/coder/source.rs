@@ -129,6 +129,12 @@ pub trait Collect<T> {
         self.push(value);
     }
 
+    /// About where the next value goes, for a prefetch.
+    #[inline]
+    fn next_place(&self) -> *const T {
+        core::ptr::null()
+    }
+
     #[inline]
     fn push_all<const N: usize>(&mut self, values: [T; N]) {
         values.into_iter().for_each(|value| self.push(value));

@@ -9,6 +9,7 @@ mod footprint;
 pub(crate) mod lanes;
 mod list;
 mod narrow;
+mod prefetch;
 mod reader;
 mod strings;
 #[cfg(feature = "simd")]
@@ -18,6 +19,7 @@ mod writer;
 
 pub(crate) use bytes::Arena;
 pub(crate) use footprint::{Footprint, Placement, has_fields, is_byte};
+pub(crate) use prefetch::prefetch;
 pub use reader::RowReader;
 pub(crate) use reader::{TableReader, split_root};
 pub(crate) use words::{read_codes, write_codes};

@@ -74,10 +74,9 @@ impl TableReader {
             self.unpack_block(input, footprint())?;
         }
         let start = self.rows.start % BLOCK_ROWS;
-        let end = match wanted {
-            1 => start + 1,
-            _ => (start + wanted.min(self.rows.end - start)).min(BLOCK_ROWS),
-        };
+        // The bounds tell the optimizer that a single row is always there, and within its columns.
+        let end =
+            (start + wanted.min((self.rows.end - start).clamp(1, BLOCK_ROWS))).min(BLOCK_ROWS);
         self.rows.start = end;
         let Self { words, strings, tables, .. } = self;
         let (words, at) = (words.as_chunks().0, Footprint::NONE);

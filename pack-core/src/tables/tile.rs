@@ -42,9 +42,15 @@ pub const fn rotated_words(schema: &Schema) -> u64 {
     rotated
 }
 
-/// Takes rows of `T` from `start`. Returns whether it could, which takes SIMD.
+/// Takes rows of `T` from `start`. Returns whether it could, which takes SIMD. `rotated` gives
+/// the [`rotated_words`], and is a function so that they are a constant here.
 #[inline(never)]
-pub fn fill<T>(tile: &mut Tile, columns: &[Column], start: usize, rotated: u64) -> bool {
+pub fn fill<T>(
+    tile: &mut Tile,
+    columns: &[Column],
+    start: usize,
+    rotated: impl Fn() -> u64,
+) -> bool {
     let done = kernel!(|simd| {
         let (words, start) = (size_of::<T>() / 4, start.min(BLOCK_ROWS - TILE_ROWS));
         let columns = &columns[..words];
@@ -55,7 +61,7 @@ pub fn fill<T>(tile: &mut Tile, columns: &[Column], start: usize, rotated: u64) 
                     ($($at:literal)*) => {[$({
                         let column = (first + $at).min(words - 1);
                         let bits = u32x8::from_slice(simd, &columns[column][start + row..][..8]);
-                        if rotated >> column & 1 == 1 { bits >> 1 | bits << 31 } else { bits }
+                        if rotated() >> column & 1 == 1 { bits >> 1 | bits << 31 } else { bits }
                     }),*]};
                 }
                 let rows = transpose_halves(load!(0 1 2 3));
@@ -77,7 +83,12 @@ pub fn fill<T>(tile: &mut Tile, columns: &[Column], start: usize, rotated: u64) 
 
 /// The inverse of [`fill`].
 #[inline(never)]
-pub fn drain<T>(tile: &Tile, columns: &mut [Column], start: usize, rotated: u64) -> bool {
+pub fn drain<T>(
+    tile: &Tile,
+    columns: &mut [Column],
+    start: usize,
+    rotated: impl Fn() -> u64,
+) -> bool {
     let done = kernel!(|simd| {
         let (words, start) = (size_of::<T>() / 4, start.min(BLOCK_ROWS - TILE_ROWS));
         let columns = &mut columns[..words];
@@ -91,8 +102,11 @@ pub fn drain<T>(tile: &Tile, columns: &mut [Column], start: usize, rotated: u64)
                 }
                 for (column, bits) in (first..).zip(transpose_halves(load!(0 1 2 3))) {
                     if column < words {
-                        let bits =
-                            if rotated >> column & 1 == 1 { bits << 1 | bits >> 31 } else { bits };
+                        let bits = if rotated() >> column & 1 == 1 {
+                            bits << 1 | bits >> 31
+                        } else {
+                            bits
+                        };
                         bits.store_slice(&mut columns[column][start + row..][..8]);
                     }
                 }

@@ -8,11 +8,15 @@ use crate::coder::{Collect, Decoder, Encoder, Flow, Sink, Source, Stop, flow};
 use crate::schema::Shape;
 use crate::stream::{Input, Output};
 use crate::tables::lanes::in_lanes;
-use crate::tables::{BLOCK_ROWS, Footprint, RowReader, RowWriter, TableReader, TableWriter};
+use crate::tables::{
+    BLOCK_ROWS, Footprint, RowReader, RowWriter, TableReader, TableWriter, prefetch,
+};
 use crate::{BitReader, BitWriter};
 
 /// A list of up to so many single words is written with no loop, whose end would be mispredicted.
 const FEW: usize = 4;
+/// How far ahead values with inner tables are asked for. Visits to those break up the run.
+const ROWS_AHEAD: usize = 12;
 
 /// Adds a row for each value.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -74,6 +78,9 @@ fn write_block<C: Encoder<T>, T, S: Sink>(
     };
     assert!(start <= BLOCK_ROWS && values.len() <= BLOCK_ROWS - start);
     for (step, value) in values.iter().enumerate() {
+        if const { Footprint::of(C::SCHEMA).tables > 0 } {
+            prefetch(core::ptr::from_ref(value).wrapping_add(ROWS_AHEAD));
+        }
         row.begin(start + step);
         C::encode_row(value, &mut row, sink)?;
     }

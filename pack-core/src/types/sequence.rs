@@ -176,9 +176,11 @@ fn read_bytes<E: Encoder<Q::Element>, D: Decoder<Q::Element>, Q: Storage, S: Sou
     source.check(length.check(bytes.len() as u64))?;
     let count = source.admit(bytes.len() as u64, size_of::<Q::Element>(), 0)?;
     let mut sequence = Q::with_room(count);
-    rows::from_message(bytes, source, |input| {
-        run.decode::<E, D, _, _>(count, &mut sequence, input)
-    })?;
+    if count > 0 {
+        rows::from_message(bytes, source, |input| {
+            run.decode::<E, D, _, _>(count, &mut sequence, input)
+        })?;
+    }
     Ok(sequence)
 }
 
@@ -399,6 +401,11 @@ macro_rules! growing {
                     let value = core::mem::ManuallyDrop::new(value);
                     assert!(self.len() < self.capacity());
                     $type::$push(self, core::mem::ManuallyDrop::into_inner(value));
+                }
+
+                #[inline]
+                fn next_place(&self) -> *const T {
+                    self.pieces()[0].as_ptr_range().end
                 }
 
                 #[cfg_attr(not(debug_assertions), inline(always))]

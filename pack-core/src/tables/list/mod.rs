@@ -36,7 +36,7 @@ macro_rules! scratch {
     };
 }
 
-use scratch;
+pub(super) use scratch;
 
 /// The words `base + (n << shift)`, for each `n` of `width` bits.
 #[derive(Clone, Copy)]
@@ -47,10 +47,10 @@ struct Window {
 }
 
 impl Window {
-    /// The whole bytes of the width, and the bits that are left.
+    /// The whole bytes of the width, and the bits that are left. The bound spares loops a check.
     #[inline(always)]
     fn parts(self) -> (usize, u32) {
-        (self.width as usize / 8, self.width % 8)
+        ((self.width as usize / 8).min(4), self.width % 8)
     }
 
     /// The greatest distance from the base.

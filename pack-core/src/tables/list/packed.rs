@@ -18,14 +18,14 @@ pub fn write(words: &[u32], window: Window, out: &mut Arena) {
     out.byte(window.shift as u8);
     let number = |word: &u32| word.wrapping_sub(window.base) >> window.shift;
     if whole > 0 {
-        let bytes = out.extend(whole * len, 16);
+        let bytes = out.extend(whole * len, 32);
         let done = shuffled!(super::shuffles::write_whole(words, window, bytes));
         for (index, word) in words.iter().enumerate().skip(done) {
             bytes[whole * index..][..4].copy_from_slice(&number(word).to_le_bytes());
         }
     }
     if top > 0 {
-        let packed = out.extend(narrow::packed_len(len, top), 16);
+        let packed = out.extend(narrow::packed_len(len, top), 32);
         let done = shuffled!(super::shuffles::write_top(words, window, packed));
         for (index, group) in words.chunks(8).enumerate().skip(done / 8) {
             let part = |word| u64::from(number(word) >> (8 * whole)) & mask(top);
@@ -50,10 +50,6 @@ pub fn read(input: &mut Cursor<'_>, width: u32, words: &mut [u32]) -> Result<(),
     let (whole, top) = window.parts();
     let bytes = &input.input[input.part(whole * len)?.start..];
     let packed = &input.input[input.part(narrow::packed_len(len, top))?.start..];
-    // A load from each cache line brings them all in at once. The two parts' strides would not.
-    for line in bytes[..whole * len + narrow::packed_len(len, top)].as_chunks::<64>().0 {
-        core::hint::black_box(line[0]);
-    }
     let done = shuffled!(super::shuffles::read(bytes, packed, window, words));
     for (index, word) in words.iter_mut().enumerate().skip(done) {
         let (low, bit) = (narrow::load(&bytes[whole * index..]), index * top as usize);

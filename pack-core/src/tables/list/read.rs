@@ -65,6 +65,13 @@ fn read_differences(input: &mut Cursor<'_>, words: &mut [u32]) -> Result<(), Cau
         }
         return Ok(());
     }
+    if lag < 16 {
+        // Such runs are too short for lanes.
+        for index in lag..words.len() {
+            words[index] = words[index - lag].wrapping_add(words[index] ^ DIFFERENCE_BIAS);
+        }
+        return Ok(());
+    }
     in_lanes!({
         let mut before = &*first;
         for run in rest.chunks_mut(lag) {

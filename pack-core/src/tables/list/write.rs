@@ -1,10 +1,10 @@
 //! Chooses a list's form, and writes it. Only integers decide, so all platforms choose alike.
 
 use super::survey::{self, PLACE_BITS, SAMPLE_LEN, Spread};
-use super::{DIFFERENCE_BIAS, MOST_ENTRIES, form, packed, scratch};
+use super::{DIFFERENCE_BIAS, MOST_ENTRIES, Window, form, packed, scratch};
 use crate::tables::BLOCK_ROWS;
 use crate::tables::bytes::Arena;
-use crate::tables::lanes::in_lanes;
+use crate::tables::lanes::{in_lanes, shuffled};
 
 /// A shorter list is just packed.
 const LEAST_SURVEYED: usize = 16;
@@ -127,20 +127,9 @@ fn write_patched(words: &[u32], spread: Spread, out: &mut Arena) -> bool {
     if !is_worth(cost, spread.width() * SAMPLE_LEN) {
         return false;
     }
-    let (base, reach) = (window.base, window.reach());
-    let (masks, count) = in_lanes!({
-        let (mut masks, mut count) = ([0u32; BLOCK_ROWS / 32], 0);
-        let (groups, rest) = words.as_chunks::<32>();
-        for (mask, group) in masks.iter_mut().zip(groups) {
-            *mask = outliers_among(group, base, reach);
-            count += mask.count_ones();
-        }
-        if let Some(mask) = masks.get_mut(groups.len()) {
-            *mask = outliers_among(rest, base, reach);
-            count += mask.count_ones();
-        }
-        (masks, count)
-    });
+    let marks = mark_outliers(words, window);
+    let masks = marks.as_chunks().0.iter().map(|&mask| u64::from_le_bytes(mask));
+    let count: u32 = masks.clone().map(u64::count_ones).sum();
     let saved = words.len() as u32 * (spread.width() - window.width);
     if count == 0 || count * (spread.width() + PLACE_BITS / 2) >= saved {
         return false;
@@ -148,9 +137,9 @@ fn write_patched(words: &[u32], spread: Spread, out: &mut Arena) -> bool {
     scratch!(gaps[count as usize]);
     scratch!(outliers[count as usize]);
     let (mut found, mut next) = (0, 0);
-    for (group, mut mask) in masks.into_iter().enumerate() {
+    for (group, mut mask) in masks.enumerate() {
         while mask != 0 {
-            let place = 32 * group + mask.trailing_zeros() as usize;
+            let place = 64 * group + mask.trailing_zeros() as usize;
             (gaps[found], outliers[found]) = ((place - next) as u32, words[place]);
             (found, next, mask) = (found + 1, place + 1, mask & (mask - 1));
         }
@@ -163,14 +152,15 @@ fn write_patched(words: &[u32], spread: Spread, out: &mut Arena) -> bool {
     true
 }
 
-/// A bit for each of up to 32 words.
-#[inline(always)]
-fn outliers_among(words: &[u32], base: u32, reach: u32) -> u32 {
-    let mut mask = 0;
-    for (index, word) in words.iter().enumerate() {
-        mask |= u32::from(word.wrapping_sub(base) > reach) << index;
+/// A bit for each word, which is set if it is outside the window.
+fn mark_outliers(words: &[u32], window: Window) -> [u8; BLOCK_ROWS / 8] {
+    let mut marks = [0; _];
+    let done = shuffled!(super::shuffles::mark_outliers(words, window, &mut marks));
+    for (index, word) in words.iter().enumerate().skip(done) {
+        let is_outside = word.wrapping_sub(window.base) > window.reach();
+        marks[index / 8] |= u8::from(is_outside) << (index % 8);
     }
-    mask
+    marks
 }
 
 #[inline(never)]

@@ -114,7 +114,7 @@ fn mix(a: u64, b: u64) -> u64 {
 
 #[inline(always)]
 fn chunk<const N: usize>(bytes: &[u8], start: usize) -> [u8; N] {
-    *bytes[start..].first_chunk().expect("the chunk lies within the string")
+    bytes[start..start + N].try_into().expect("the range has the chunk's length")
 }
 
 /// Four overlapping chunks that cover a string of 16 to 64 bytes, with no branch on its length.
@@ -131,9 +131,9 @@ fn key_of(string: &[u8]) -> [u64; 2] {
     match string.len() {
         ..4 => [load_partial(string), 0],
         len @ 4..=SHORT => {
-            let (at, step) =
-                (|start| u64::from(u32::from_le_bytes(chunk(string, start))), len / 8 * 4);
-            [at(0) << 32 | at(step), at(len - 4) << 32 | at(len - 4 - step)]
+            let at = |start: usize| u64::from(u32::from_le_bytes(chunk(string, start)));
+            let (last, step) = (len - 4, (len / 8 * 4).min(len - 4));
+            [at(0) << 32 | at(step), at(last) << 32 | at(last - step)]
         }
         17..=64 => {
             let [a, b, c, d] = quarters(string);

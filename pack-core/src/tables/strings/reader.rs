@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::{MOST_ENTRIES, mode};
 use crate::Cause;
 use crate::tables::bytes::{Cursor, require_used};
-use crate::tables::{BLOCK_ROWS, list, narrow};
+use crate::tables::{list, narrow};
 
 #[derive(Debug, Default)]
 pub struct StringReader {
@@ -50,8 +50,7 @@ impl StringReader {
             mode::FRESH_ENTRIES => self.entries.clear(),
             _ => return Err(Cause::InvalidCode),
         }
-        let mut lengths = [0; BLOCK_ROWS];
-        let lengths = &mut lengths[..input.number(rows.min(MOST_ENTRIES - self.entries.len()))?];
+        list::scratch!(lengths[input.number(rows.min(MOST_ENTRIES - self.entries.len()))?]);
         list::read(input, lengths)?;
         for &len in &*lengths {
             let entry = self.take(len)?;

@@ -65,11 +65,11 @@ impl StringWriter {
         if self.mode == mode::LENGTHS {
             self.paused -= 1;
         } else {
-            let (added, mut lengths) =
-                (&self.dictionary.entries[self.old_entries..], [0; BLOCK_ROWS]);
+            let added = &self.dictionary.entries[self.old_entries..];
+            list::scratch!(lengths[added.len()]);
             lengths.iter_mut().zip(added).for_each(|(length, entry)| *length = entry.len as u32);
             out.number(added.len());
-            list::write(&lengths[..added.len()], &mut list::History::default(), out);
+            list::write(lengths, &mut list::History::default(), out);
             if rows - added.len() < rows / 8 {
                 (self.paused, self.pause) = (self.pause, self.pause.saturating_mul(2));
             }
