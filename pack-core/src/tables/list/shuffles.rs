@@ -13,10 +13,10 @@ use crate::tables::prefetch;
 /// How far ahead the output is asked for.
 const BYTES_AHEAD: usize = 1024;
 
-pub fn write_whole(words: &[u32], window: Window, mut bytes: &mut [u8]) -> usize {
+pub fn write_whole(words: &[u32], window: Window, bytes: &mut [u8]) -> usize {
     let groups = words.as_chunks().0;
     kernel!(|simd| {
-        let whole = window.parts().0;
+        let (whole, mut bytes) = (window.parts().0, &mut *bytes);
         let order = u8x32::load_array_ref(simd, &const { closing(4) }[whole]);
         for group in groups {
             prefetch(bytes.as_ptr().wrapping_add(BYTES_AHEAD));
@@ -28,10 +28,10 @@ pub fn write_whole(words: &[u32], window: Window, mut bytes: &mut [u8]) -> usize
     })
 }
 
-pub fn write_top(words: &[u32], window: Window, mut packed: &mut [u8]) -> usize {
+pub fn write_top(words: &[u32], window: Window, packed: &mut [u8]) -> usize {
     let runs = words.as_chunks::<8>().0.as_chunks().0;
     kernel!(|simd| {
-        let (whole, top) = window.parts();
+        let ((whole, top), mut packed) = (window.parts(), &mut *packed);
         let order = u8x32::load_array_ref(simd, &const { closing(8) }[top as usize]);
         let shift = window.shift + 8 * whole as u32;
         // Flags are the commonest column, and one instruction gathers a bit of each lane.
@@ -60,10 +60,10 @@ pub fn write_top(words: &[u32], window: Window, mut packed: &mut [u8]) -> usize 
 }
 
 /// It stops where it would load from past the end of `bytes` or `packed`.
-pub fn read(mut bytes: &[u8], mut packed: &[u8], window: Window, words: &mut [u32]) -> usize {
+pub fn read(bytes: &[u8], packed: &[u8], window: Window, words: &mut [u32]) -> usize {
     let groups = words.as_chunks_mut::<8>().0;
     kernel!(|simd| {
-        let (whole, top) = window.parts();
+        let ((whole, top), mut bytes, mut packed) = (window.parts(), bytes, packed);
         let next_list = packed.as_ptr().wrapping_add(groups.len() * top as usize);
         let lanes = u32x8::load_array_ref(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
         let low_order = ((lanes & 3) * (0x0101_0101 * whole as u32) + 0x0302_0100).to_bytes();
