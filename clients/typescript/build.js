@@ -75,12 +75,19 @@ const library = [
   "--target",
   TARGET,
 ];
+const flags = [
+  "--cfg=pack_compact",
+  // The linker would pad each call's index to five bytes.
+  "-Clink-arg=--compress-relocations",
+  // Panic messages name source files, which would tell where the module was built.
+  `--remap-path-prefix=${homedir()}=~`,
+];
 execFileSync("cargo", [...library, "--target-dir", built], {
   cwd: root,
   env: {
     ...process.env,
     PATH: pathWithTarget(),
-    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "--cfg pack_compact",
+    CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
   },
   stdio,
 });
