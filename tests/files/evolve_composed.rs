@@ -235,3 +235,27 @@ fn the_deepest_value_that_saves_also_evolves() {
     let deep = (1..128).fold(level(None), |inner, _| level(Some(inner)));
     assert!(evolve::<After>(&deep).is_ok());
 }
+
+#[test]
+fn moved_fields_count_towards_the_reading_of_a_tuple() {
+    #[derive(Pack)]
+    struct Flat {
+        level: Option<u8>,
+    }
+    #[derive(Pack, Debug, PartialEq)]
+    struct Nested {
+        stats: Stats,
+    }
+    #[derive(Pack, Debug, PartialEq)]
+    struct Stats {
+        #[pack(moved)]
+        level: Option<u8>,
+    }
+    let flat = |level| Flat { level: Some(level) };
+    let nested = |level| Nested { stats: Stats { level: Some(level) } };
+
+    let inwards = evolve::<Wrap<(Nested, Option<Nested>)>>(&(flat(1), Some(flat(2))));
+    assert_eq!(inwards.unwrap().0, (nested(1), Some(nested(2))));
+    let outwards = evolve::<Wrap<(Stats, Option<Stats>)>>(&(nested(1), Some(nested(2))));
+    assert_eq!(outwards.unwrap().0, (nested(1).stats, Some(nested(2).stats)));
+}

@@ -5,7 +5,7 @@
 //! that keeps the most stored values is taken.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Add;
 
 use pack_core::__private::walk::{Graph, sort_by_key};
@@ -219,6 +219,9 @@ impl<'a> Pairing<'a> {
                             && implied_bits(self.new, field.node).is_none()
                     });
                 score.dropped = (self.old.fields(from).len().saturating_sub(matched)) as u64;
+                if score.dropped > 0 {
+                    score = score + self.moves_score(from, to, recursed)?;
+                }
                 let is_option = option_of(self.old, from).is_some();
                 for ((position, b), name) in
                     positions.into_iter().zip(new.children()).zip(new.names())
@@ -242,6 +245,54 @@ impl<'a> Pairing<'a> {
             Kinds::Unrelated => score.fails = true,
         }
         Ok(score)
+    }
+
+    /// What the `moved` fields among those that a struct gains keep of those that it drops.
+    fn moves_score(
+        &mut self,
+        from: NodeId,
+        to: NodeId,
+        recursed: Recursed,
+    ) -> Result<Score, FileError> {
+        let (old, new, mut score) = (self.old, self.new, Score::default());
+        let mut moved = self.unmatched_parts(new, to, &old[from], true)?;
+        moved.retain(|field| field.moved == Some(true));
+        if moved.is_empty() {
+            return Ok(score);
+        }
+        let dropped = self.unmatched_parts(old, from, &new[to], false)?;
+        for field in moved {
+            self.spend(dropped.len())?;
+            if let Some(stored) = dropped.iter().find(|stored| stored.name == field.name) {
+                let (a, b) = (stored.node, field.node);
+                score = score + self.score(a, b, recursed)? + Score::keeping(a, b);
+            }
+        }
+        Ok(score)
+    }
+
+    /// The fields of a struct that `other` lacks, and then those of the structs within them.
+    fn unmatched_parts(
+        &mut self,
+        graph: &'a Graph,
+        id: NodeId,
+        other: &Node,
+        enters_options: bool,
+    ) -> Result<Vec<&'a Field>, FileError> {
+        let fields = graph.fields(id).iter().zip(positions_in(other, &graph[id]));
+        let mut parts = Vec::from_iter(fields.filter(|(_, kept)| kept.is_none()).map(|it| it.0));
+        let (mut seen, mut next) = (HashSet::new(), 0);
+        while let Some(&&Field { mut node, .. }) = parts.get(next) {
+            while let Some(payload) = option_of(graph, node).filter(|_| enters_options) {
+                node = payload;
+            }
+            if seen.insert(node) {
+                self.spend(graph.fields(node).len())?;
+                parts.extend(graph.fields(node));
+            }
+            next += 1;
+        }
+        Ok(parts)
     }
 }
 
